@@ -1,6 +1,5 @@
 """The database, and the view of it that is bound to one user."""
 
-import sqlite3
 import threading
 from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager
@@ -8,19 +7,10 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from sqlalchemy import (
-    URL,
-    ColumnElement,
-    Connection,
-    Executable,
-    Row,
-    Select,
-    Table,
-    create_engine,
-    event,
-    inspect,
-    text,
-)
+from sqlalchemy import ColumnElement, Connection, Executable, Row, Select, Table, inspect, text
+from sqlalchemy.exc import DBAPIError
+
+from store.engines import Postgres, Sqlite, StoreError
 
 AnyRow = Row[*tuple[Any, ...]]
 AnySelect = Select[*tuple[Any, ...]]
@@ -28,44 +18,54 @@ AnySelect = Select[*tuple[Any, ...]]
 _MIGRATIONS = Path(__file__).parent / "migrations"
 
 
-class StoreError(Exception):
-    """The database cannot be used. The message is one sentence naming the cause."""
+def cause_of(error: DBAPIError) -> str:
+    """Its first line only, since the rest may quote a row."""
+    return str(error.orig).strip().partition("\n")[0].rstrip(".")
 
 
 class Database:
-    def __init__(self, file: Path) -> None:
-        """Opens the file, creating or migrating it as needed."""
-        file.touch(mode=0o600)
-        self._engine = create_engine(
-            URL.create("sqlite", database=str(file)),
-            connect_args={"timeout": 30},
-            max_overflow=-1,
-            hide_parameters=True,  # errors are logged, and parameters hold mail
-        )
-        event.listen(self._engine, "connect", _configure_sqlite)
-        self._open = threading.local()
-        self._migrate(file)
+    def __init__(self, place: Path | str) -> None:
+        """Opens a SQLite file or a PostgreSQL URL, creating or migrating its tables as needed."""
+        self.kind = Sqlite(place) if isinstance(place, Path) else Postgres(place)
+        self.is_postgres = isinstance(self.kind, Postgres)
+        self._engine, self._open = self.kind.engine, threading.local()
+        try:
+            self._migrate()
+        except DBAPIError as error:
+            raise StoreError(f"{self.kind.name} cannot be opened: {cause_of(error)}.") from error
 
     def forget_deleted(self) -> None:
-        """Empties the write-ahead log, which still holds what was deleted."""
-        self.rows(text("PRAGMA wal_checkpoint(TRUNCATE)"))
+        """Empties SQLite's write-ahead log, which still holds what was deleted."""
+        if not self.is_postgres:
+            self.rows(text("PRAGMA wal_checkpoint(TRUNCATE)"))
 
     def close(self) -> None:
         self._engine.dispose()
 
     @contextmanager
-    def transaction(self) -> Iterator[Connection]:
-        """Takes the write lock. Inside another transaction of this thread, it joins that one."""
+    def transaction(self, owner: str | None = None) -> Iterator[Connection]:
+        """Takes the write lock, at least for that owner. Inside another, it joins that one."""
         if (joined := getattr(self._open, "connection", None)) is not None:
             yield joined
             return
         with self._engine.begin() as connection:
-            connection.exec_driver_sql("BEGIN IMMEDIATE")
+            self.kind.begin_writing(connection, owner)
             self._open.connection = connection
             try:
                 yield connection
             finally:
                 self._open.connection = None
+
+    @contextmanager
+    def snapshot(self) -> Iterator[Connection]:
+        """For reading everything as of one moment, while others write."""
+        with self._engine.connect() as connection:
+            self.kind.begin_snapshot(connection)
+            yield connection
+
+    def lock(self, name: str, wait_s: float = 0) -> AbstractContextManager[None]:
+        """Among all processes, or else raises `Locked`. One that is killed lets go of it."""
+        return self.kind.lock(name, wait_s)
 
     def rows(self, query: Executable) -> Sequence[AnyRow]:
         if (joined := getattr(self._open, "connection", None)) is not None:
@@ -73,15 +73,14 @@ class Database:
         with self._engine.connect() as connection:
             return connection.execute(query).all()
 
-    def _migrate(self, file: Path) -> None:
+    def _migrate(self) -> None:
         known = sorted(path.name[:4] for path in (_MIGRATIONS / "versions").glob("[0-9]*.py"))
-        current = None
-        if inspect(self._engine).has_table("alembic_version"):
-            current = self.rows(text("SELECT version_num FROM alembic_version"))[0][0]
-        if current == known[-1]:
+        if (current := self._version()) == known[-1]:
             return
         if current and current not in known:
-            raise StoreError(f"{file} was written by a newer Saymail; upgrade to open it.")
+            raise StoreError(
+                f"{self.kind.name} was written by a newer Saymail; upgrade to open it."
+            )
 
         from alembic import command, config  # slow to import, and seldom needed
 
@@ -89,30 +88,29 @@ class Database:
         options.set_main_option("script_location", str(_MIGRATIONS).replace("%", "%%"))
         with self.transaction() as connection:
             options.attributes["connection"] = connection
+            if self.is_postgres and not inspect(connection).has_table("alembic_version"):
+                command.upgrade(options, "0001")
+                command.stamp(options, "0002")  # SQLite's search; PostgreSQL's comes in 0005
             command.upgrade(options, "head")
 
-
-def _configure_sqlite(connection: sqlite3.Connection, _record: object) -> None:
-    connection.isolation_level = None  # transactions are begun explicitly
-    for pragma in ("journal_mode=WAL", "synchronous=FULL", "foreign_keys=ON", "secure_delete=ON"):
-        connection.execute(f"PRAGMA {pragma}")
-    # A page of mail touches more index pages than the defaults keep at hand.
-    for pragma in ("cache_size=-12000", "wal_autocheckpoint=8000"):
-        connection.execute(f"PRAGMA {pragma}")
+    def _version(self) -> str | None:
+        if not inspect(self._engine).has_table("alembic_version"):
+            return None
+        return str(self.rows(text("SELECT version_num FROM alembic_version"))[0][0])
 
 
 @dataclass(frozen=True)
 class Store:
     """One user's rows. Each method confines its statement to that user."""
 
-    _database: Database
+    database: Database
     owner: str
 
     def transaction(self) -> AbstractContextManager[Connection]:
-        return self._database.transaction()
+        return self.database.transaction(self.owner)
 
     def rows(self, table: Table, query: AnySelect) -> Sequence[AnyRow]:
-        return self._database.rows(query.where(table.c.owner == self.owner))
+        return self.database.rows(query.where(table.c.owner == self.owner))
 
     def first(self, table: Table, *where: ColumnElement[bool]) -> AnyRow | None:
         rows = self.rows(table, table.select().where(*where).limit(1))

@@ -2,6 +2,7 @@
 
 import hashlib
 import secrets
+from collections.abc import Collection
 from dataclasses import dataclass
 from datetime import datetime
 
@@ -35,7 +36,7 @@ def add_device(store: Store, name: str) -> tuple[Device, str]:
     """The new device and its token, which cannot be shown again."""
     token = f"sm_{secrets.token_urlsafe(32)}"
     device = Device(new_id(), store.owner, name, utc_now())
-    store.insert(devices, vars(device) | {"token_hash": _hash(token)})
+    store.insert(devices, vars(device) | {"token_hash": hashed(token)})
     return device, token
 
 
@@ -48,9 +49,13 @@ def revoke_device(store: Store, name: str) -> bool:
 
 
 def authenticate(database: Database, token: str) -> Device | None:
-    rows = database.rows(_FIELDS.where(devices.c.token_hash == _hash(token)))
+    rows = database.rows(_FIELDS.where(devices.c.token_hash == hashed(token)))
     return Device(*rows[0]) if rows else None
 
 
-def _hash(token: str) -> str:
+def still_admitted(database: Database, ids: Collection[str]) -> set[str]:
+    return {row.id for row in database.rows(select(devices.c.id).where(devices.c.id.in_(ids)))}
+
+
+def hashed(token: str) -> str:
     return hashlib.sha256(token.encode(errors="replace")).hexdigest()

@@ -1,11 +1,14 @@
 """The people whose data the database holds."""
 
+from dataclasses import dataclass
+from datetime import datetime
+
 from sqlalchemy import Column, String, Table, select
 
 from store.database import Database, Store
 from store.schema import Instant, metadata, new_id, utc_now
 
-_DEFAULT_NAME = "default"
+DEFAULT_NAME = "default"
 
 users = Table(
     "users",
@@ -16,16 +19,46 @@ users = Table(
 )
 
 
+@dataclass(frozen=True)
+class User:
+    id: str
+    name: str
+    created_at: datetime
+
+
+def all_users(database: Database) -> list[User]:
+    return [User(*row) for row in database.rows(users.select().order_by(users.c.name))]
+
+
+def store_named(database: Database, name: str) -> Store | None:
+    rows = database.rows(select(users.c.id).where(users.c.name == name))
+    return Store(database, rows[0].id) if rows else None
+
+
+def add_user(database: Database, name: str) -> Store | None:
+    """None if the name is taken."""
+    row = {"id": new_id(), "name": name, "created_at": utc_now()}
+    with database.transaction(f"user {name}") as connection:
+        if store_named(database, name):
+            return None
+        connection.execute(users.insert(), row)
+    return store_named(database, name)
+
+
+def remove_user(store: Store) -> None:
+    """With every row of theirs."""
+    with store.transaction() as connection:
+        connection.execute(users.delete().where(users.c.id == store.owner))
+
+
 def default_store(database: Database) -> Store:
-    """The store of the user whom the command line acts for, created on first use."""
-    query = select(users.c.id).where(users.c.name == _DEFAULT_NAME)
-    if not database.rows(query):
-        with database.transaction() as connection:
-            if not database.rows(query):
-                row = {"id": new_id(), "name": _DEFAULT_NAME, "created_at": utc_now()}
-                connection.execute(users.insert(), row)
-    return Store(database, database.rows(query)[0].id)
+    """The user whom the command line acts for unless it names another, created on first use."""
+    while (store := store_named(database, DEFAULT_NAME)) is None:
+        add_user(database, DEFAULT_NAME)
+    return store
 
 
-def all_owners(database: Database) -> list[str]:
-    return [row.id for row in database.rows(select(users.c.id))]
+def name_of(store: Store) -> str:
+    """Empty once they have been removed."""
+    rows = store.database.rows(select(users.c.name).where(users.c.id == store.owner))
+    return rows[0].name if rows else ""

@@ -1,20 +1,24 @@
 import sqlite3
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 
 import dialogue.history
+import voice_api.app  # noqa: F401 (with these, every table is declared)
 from mail.search import Query, Search
-from store.database import Database, StoreError
+from store.choices import Choices
+from store.database import Database
 from store.devices import add_device, authenticate, revoke_device
+from store.engines import Locked, StoreError
 from store.schema import metadata
 from store.users import users
-from tests.support import NOW
+from tests.support import NOW, on_both_databases  # noqa: F401
 
 
 def test_the_migrations_build_exactly_the_declared_tables(parts):
-    def is_declared(name, kind, parents):  # the full-text index is SQLite's own
+    def is_declared(name, kind, parents):  # the full-text index is each database's own
         return not (kind == "table" and name.startswith("search_words"))
 
     with parts.database.transaction() as connection:
@@ -56,3 +60,32 @@ def test_a_token_works_until_revoked_and_is_not_stored(parts):
         assert token.encode() not in file.read_bytes()
     revoke_device(parts.office.store, "phone")
     assert authenticate(parts.database, token) is None
+
+
+def test_a_users_transactions_go_one_at_a_time(parts):
+    store = parts.office.store
+
+    def count(_):
+        with store.transaction():
+            Choices(store).set("count", Choices(store).get("count", 0) + 1)
+
+    with ThreadPoolExecutor(8) as pool:
+        list(pool.map(count, range(80)))
+    assert Choices(store).get("count") == 80
+
+
+def test_a_lock_is_held_by_one_at_a_time(parts):
+    with parts.database.lock("a"), parts.database.lock("b"), pytest.raises(Locked):
+        parts.database.lock("a", 0.1).__enter__()
+    with parts.database.lock("a"):
+        pass
+
+
+@pytest.mark.parametrize(
+    ("url", "cause"),
+    [("mysql://x/y", "has the form"), ("postgresql://me:swordfish@127.0.0.1:1/x", "be opened")],
+)
+def test_a_wrong_url_is_explained_without_its_password(url, cause):
+    with pytest.raises(StoreError, match=cause) as raised:
+        Database(url)
+    assert "swordfish" not in str(raised.value)
