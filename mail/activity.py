@@ -4,7 +4,7 @@ from collections import Counter
 from dataclasses import dataclass
 from datetime import datetime
 
-from sqlalchemy import func, select
+from sqlalchemy import select
 
 from mail.accounts import Accounts
 from mail.copies import is_best_copy
@@ -69,10 +69,6 @@ class Activity:
         query = select(_p.date).where(_p.address == address, _p.role != "copied")
         rows = self._store.rows(participants, query.order_by(_p.date.desc()).limit(count))
         return [row.date for row in rows]
-
-    def newest_id(self) -> str:
-        """That of the message indexed last."""
-        return self._store.rows(messages, select(func.max(_m.id)))[0][0] or ""
 
     def arrivals(self, after_id: str, since: datetime) -> list[str]:
         """The ids of inbox mail to the user, indexed after one message and dated since a time."""

@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 from sqlalchemy import JSON, Column, Index, String, Table, UniqueConstraint, select
 
+from mail.rows import batches
 from mail.tallies import Tallies
-from mail.threads import batches
 from store.database import Store
 from store.schema import Instant, metadata, new_id, owner_column
 

@@ -73,6 +73,7 @@ class Letter:
     """The message as it was spoken, for "word for word". Empty once it no longer matches."""
     meeting: Meeting | None = None
     """If set, the recipients, subject and text are made from it, and never edited apart."""
+    signature: str = ""
 
     @property
     def recipients(self) -> tuple[Person, ...]:
@@ -84,7 +85,11 @@ class Letter:
 
     @property
     def body(self) -> str:
-        return "\n\n".join(filter(None, (self.greeting, self.text, self.closing)))
+        return "\n\n".join(filter(None, (self.greeting, self.text, self.ending)))
+
+    @property
+    def ending(self) -> str:
+        return "\n\n".join(filter(None, (self.closing, self.signature)))
 
 
 LETTER_JSON = TypeAdapter(Letter)
@@ -137,6 +142,13 @@ class Drafts:
     def with_status(self, *statuses: Status) -> list[Draft]:
         """The most recently changed first."""
         return self._select(_o.status.in_(statuses))
+
+    def unsent(self) -> list[Draft]:
+        """With those that may not have gone."""
+        return self.with_status(*OPEN, *IN_FLIGHT, "unknown")
+
+    def ids_ending(self, end: str) -> list[str]:
+        return [draft.id for draft in self._select(_o.id.endswith(end, autoescape=True), limit=2)]
 
     def sent_since(self, start: datetime) -> list[Draft]:
         return self._select(_o.status.in_(("sent", "unknown")), _o.changed_at >= start)

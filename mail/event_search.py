@@ -19,5 +19,8 @@ def first_mention(store: Store, words: list[str], after: datetime) -> datetime |
 
 
 def unanswered_uids(store: Store, after: datetime) -> list[str]:
-    query = select(_e.uid).where(_e.ends_at > after, _e.event["response"].as_string() == "none")
+    # As text, since PostgreSQL's JSON operators refuse a document that holds a NUL anywhere.
+    # An attendee's response ends its object, so only the user's own is followed by a comma.
+    unanswered = cast(_e.event, Text).contains('"response": "none",')
+    query = select(_e.uid).where(_e.ends_at > after, unanswered)
     return [row.uid for row in store.rows(events, query.distinct())]

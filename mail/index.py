@@ -15,15 +15,17 @@ from mail.message import Content, people_to_json
 from mail.parse import MessageLimits, parse
 from mail.providers import Fetched, Page, Place
 from mail.providers.editing import Mark
+from mail.rows import batches, ordered_id, rows_among
 from mail.tables import messages, participants
 from mail.tallies import Tallies
 from mail.thread_rules import Envelope, subject_key
-from mail.threads import assign_threads, batches, ordered_id
+from mail.threads import assign_threads
 from store.database import AnyRow, AnySelect, Store
 
 _log = logging.getLogger(__name__)
 _Row = dict[str, Any]
 _UNSTORABLE = "[Not read: the message could not be stored.]"
+_OVER_A_LIMIT = "54000"  # PostgreSQL indexes no more than about 2700 bytes of a row
 PLACE = tuple(messages.c[name] for name in ("folder", "unread", "flagged", "box", "labels"))
 
 
@@ -101,6 +103,18 @@ class Index:
             if dropped or promoted:
                 self._tallies.recount()
 
+    def rebuild_people(self) -> None:
+        """Works out again, from the messages, who is on each."""
+        me = self._accounts.own_addresses()
+        with self._store.transaction():
+            self._store.delete(participants)
+            ids = [row.id for row in self._store.rows(messages, select(messages.c.id))]
+            for some in batches(ids):
+                rows = self._store.rows(messages, messages.select().where(messages.c.id.in_(some)))
+                people = (one for row in rows for one in _participants(row._asdict(), me))
+                self._store.insert(participants, *people)
+            self._tallies.recount()
+
     def add(self, account_id: str, message: Fetched) -> None:
         self._add(account_id, self._parse(account_id, [message]))
 
@@ -124,10 +138,8 @@ class Index:
         try:
             with self._store.transaction() as connection, connection.begin_nested():
                 self._store_rows(account_id, rows)
-        except OperationalError:  # a full disk is not the message's fault: the cursor must wait
-            raise
         except Exception as error:
-            if self._accounts.get(account_id) is None:
+            if _is_outage(error) or self._accounts.get(account_id) is None:
                 raise
             _log.warning("Storing mail failed with %s.", type(error).__name__)
             return False
@@ -177,12 +189,18 @@ class Index:
 
     def _find(self, query: AnySelect, account_id: str, keys: Collection[str]) -> list[AnyRow]:
         query = query.where(messages.c.account_id == account_id)
-        queries = (query.where(messages.c.key.in_(some)) for some in batches(keys))
-        return [row for one in queries for row in self._store.rows(messages, one)]
+        return rows_among(self._store, query, messages.c.key, keys)
 
 
 def place_of(row: AnyRow) -> Place:
     return Place(row.folder, row.unread, row.flagged, row.box, tuple(row.labels))
+
+
+def _is_outage(error: Exception) -> bool:
+    """A full disk is not the message's fault, so the cursor must wait. A value too long is."""
+    if not isinstance(error, OperationalError):
+        return False
+    return getattr(error.orig, "sqlstate", None) != _OVER_A_LIMIT
 
 
 def _row(content: Content) -> _Row:

@@ -8,8 +8,8 @@ from sqlalchemy import ColumnElement, and_, case, exists, func, or_, select
 
 from mail.copies import is_best_copy
 from mail.message import Kind, Message, Person, people_from_json
+from mail.rows import rows_among
 from mail.tables import messages, participants
-from mail.threads import batches
 from store.database import AnyRow, AnySelect, Store
 
 _m = messages.c
@@ -31,9 +31,16 @@ class Mailbox:
 
     def get_all(self, ids: Sequence[str]) -> list[Message]:
         """In the order given, less those that are gone."""
-        queries = (messages.select().where(_m.id.in_(some)) for some in batches(ids))
-        found = {message.id: message for query in queries for message in self._messages(query)}
+        rows = rows_among(self._store, messages.select(), _m.id, ids)
+        found = {row.id: message_of(row) for row in rows}
         return [found[id] for id in ids if id in found]
+
+    def ids_ending(self, end: str) -> list[str]:
+        """At most two."""
+        if self.get(end):
+            return [end]
+        query = select(_m.id).where(_m.id.endswith(end, autoescape=True)).limit(2)
+        return [row.id for row in self._store.rows(messages, query)]
 
     def matching(self, *where: ColumnElement[bool]) -> list[Message]:
         """Oldest first, with every copy."""
@@ -64,12 +71,12 @@ class Mailbox:
         """Mail between the user and a person, in either direction, newest first."""
         return self._latest_with(address, _EITHER_WAY, count)
 
-    def last_word_mine(self, before: datetime, address: str | None = None) -> list[Message]:
-        """Each thread's last message, where the user wrote it no later than `before`."""
+    def last_word_mine(self, before: datetime, address: str) -> list[Message]:
+        """In each thread with them, the last message, if the user wrote it by `before`."""
         return self._last_words(address, _m.from_me, _LIVE, _m.date <= before)
 
-    def last_word_theirs(self, address: str | None = None) -> list[Message]:
-        """For each thread, the latest inbox mail to the user that they have not answered."""
+    def last_word_theirs(self, address: str) -> list[Message]:
+        """In each thread with them, the latest inbox mail that the user has not answered."""
         return self._last_words(address, ~_m.from_me, _m.to_me, _m.folder == "inbox", theirs=True)
 
     def own_name(self, addresses: list[str]) -> str:
@@ -100,12 +107,12 @@ class Mailbox:
     def _among(self, ids: Sequence[str], *where: ColumnElement[bool]) -> list[Message]:
         """Newest first. Given the test as a condition, SQLite would go by its index, not by id."""
         fits = case((and_(*where, is_best_copy()), 1), else_=0) == 1
-        queries = (messages.select().where(_m.id.in_(some), fits) for some in batches(ids))
-        found = sorted((m for query in queries for m in self._messages(query)), key=lambda m: m.id)
+        rows = rows_among(self._store, messages.select().where(fits), _m.id, ids)
+        found = sorted(map(message_of, rows), key=lambda message: message.id)
         return sorted(found, key=lambda message: message.date, reverse=True)
 
     def _last_words(
-        self, address: str | None, *where: ColumnElement[bool], theirs: bool = False
+        self, address: str, *where: ColumnElement[bool], theirs: bool = False
     ) -> list[Message]:
         later = _LATER.c
         followed = exists().where(
@@ -121,8 +128,6 @@ class Mailbox:
             same_writer = later.sender_address == _m.sender_address
             followed = followed.where(or_(later.from_me, later.to_me, same_writer))
         is_last = (_m.kind == "person", ~followed, *where)
-        if address is None:
-            return self._messages(_newest_first(*is_last))
         return self._among(self._ids_with(address, _EITHER_WAY, _WITH_ONE_PERSON), *is_last)
 
     def _messages(self, query: AnySelect) -> list[Message]:

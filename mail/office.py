@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from datetime import datetime
-from pathlib import Path
 
 from mail.accounts import Accounts
 from mail.aftermath import Aftermath
@@ -36,7 +35,6 @@ class Office:
         open_provider: OpenProvider,
         limits: MessageLimits,
         clock: Callable[[], datetime],
-        locks: Path,
         open_calendar: OpenCalendar,
     ) -> None:
         index = self.index = Index(store, limits)
@@ -54,6 +52,6 @@ class Office:
         self.parking = Parking(store, self.drafts, self.outbox, post)
         self.delivery = Delivery(self.drafts, self.outbox, index, post, self.parking)
         self.aftermath = Aftermath(self.drafts, self.outbox, self.mailbox, post)
-        carrier = Carrier(store, Steps(store, index), FolderLists(store), post, locks)
+        carrier = Carrier(store, Steps(store, index), FolderLists(store), post)
         self.changes = Changes(carrier, clock)
-        self.sync = Sync(index, post, self.parking, self.aftermath, carrier, locks)
+        self.sync = Sync(index, post, self.parking, self.aftermath, carrier, store.database)

@@ -30,6 +30,11 @@ class Contact:
     other_addresses: tuple[str, ...] = ()
     """Saved beside the preferred one, which `person` has. The counts are of them all."""
 
+    @property
+    def is_trusted(self) -> bool:
+        """Anyone can write under any name; only the user's own act vouches for an address."""
+        return self.saved or self.written_to > 0
+
 
 @dataclass(frozen=True)
 class _Known:

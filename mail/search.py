@@ -1,13 +1,12 @@
 """Finds and counts messages by people, words, dates and state.
 
-Triggers keep `entries` and the full-text index in step with `messages`. They are SQLite's, as is
-`_having_words` here; see the migration `0002_search`.
+Triggers keep `entries` and the full-text index in step with `messages`: see the migrations
+0002, for SQLite, and 0005, for PostgreSQL.
 """
 
-import re
 from dataclasses import dataclass
 from datetime import datetime
-from typing import Any, Literal
+from typing import Any
 
 from sqlalchemy import (
     Boolean,
@@ -18,16 +17,14 @@ from sqlalchemy import (
     String,
     Table,
     and_,
-    column,
     exists,
-    false,
     func,
     or_,
     select,
-    table,
 )
 
 from mail.copies import is_best_copy
+from mail.full_text import Within, numbers_having
 from mail.mailbox import Mailbox
 from mail.message import Folder, Kind, Message, Person
 from mail.tables import messages, participants
@@ -66,16 +63,7 @@ entries = Table(
     Index(None, "owner", "domain"),
 )
 
-Within = Literal["anywhere", "heading", "sender"]
-
 _e = entries.c
-_WORDS = table("search_words", column("rowid"), column("search_words"))
-_COLUMNS: dict[Within, str] = {
-    "anywhere": "{subject sender body files}",
-    "heading": "{subject sender}",
-    "sender": "sender",
-}
-_MOST_WORDS = 40
 
 
 @dataclass(frozen=True)
@@ -129,7 +117,7 @@ class Search:
 
     def condition(self, query: Query) -> ColumnElement[bool]:
         """For another query's `where`."""
-        return and_(*_conditions(query, self._store.owner))
+        return and_(*_conditions(query, self._store))
 
     def domains(self) -> list[str]:
         """Of every sender."""
@@ -137,7 +125,9 @@ class Search:
 
     def senders_called(self, words: str) -> list[Person]:
         """Those with these words in their name or address, the last perhaps as a beginning."""
-        query = select(_e.sender_name, _e.sender).where(_having_words(words, "sender", True))
+        query = select(_e.sender_name, _e.sender).where(
+            _having_words(self._store, words, "sender", True)
+        )
         return [Person(*row) for row in self._store.rows(entries, query.distinct())]
 
     def newest_id(self) -> str:
@@ -145,7 +135,7 @@ class Search:
         return self._store.rows(messages, select(func.max(messages.c.id)))[0][0] or ""
 
 
-def _conditions(query: Query, owner: str) -> list[ColumnElement[bool]]:
+def _conditions(query: Query, store: Store) -> list[ColumnElement[bool]]:
     any_of: dict[Column[Any], tuple[str, ...]] = {_e.folder: query.folders, _e.kind: query.kinds}
     flags = {
         _e.unread: query.unread,
@@ -164,12 +154,12 @@ def _conditions(query: Query, owner: str) -> list[ColumnElement[bool]]:
         found.append(or_(*sent_by))
     if query.recipients:
         p = participants.c
-        written_to = p.owner == owner, p.address.in_(query.recipients), p.role == "written_to"
+        written_to = p.owner == store.owner, p.address.in_(query.recipients), p.role == "written_to"
         found.append(_e.message.in_(select(p.message).where(*written_to)))
     if query.words:
-        found.append(_having_words(query.words, "anywhere"))
+        found.append(_having_words(store, query.words, "anywhere"))
     if query.heading:
-        found.append(_having_words(query.heading, "heading"))
+        found.append(_having_words(store, query.heading, "heading"))
     if query.accounts:
         found.append(or_(_e.account_id.in_(query.accounts), _e.twinned & _copied(query.accounts)))
     if query.among is not None:
@@ -193,11 +183,7 @@ def _copied(accounts: tuple[str, ...]) -> ColumnElement[bool]:
     )
 
 
-def _having_words(text: str, within: Within, open_ended: bool = False) -> ColumnElement[bool]:
-    """Each word goes in as a quoted string of letters and digits, so none is ever an operator."""
-    words = [re.findall(r"[^\W_]+", word) for word in text.split()]
-    phrases = [f'"{" ".join(parts)}"' for parts in words if parts]
-    if not 0 < len(phrases) <= _MOST_WORDS:
-        return false()
-    match = f"{_COLUMNS[within]} : ({' '.join(phrases)}{'*' if open_ended else ''})"
-    return _e.number.in_(select(_WORDS.c.rowid).where(_WORDS.c.search_words.op("MATCH")(match)))
+def _having_words(
+    store: Store, text: str, within: Within, open_ended: bool = False
+) -> ColumnElement[bool]:
+    return _e.number.in_(numbers_having(store.database, text, within, open_ended))

@@ -2,9 +2,6 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from pathlib import Path
-
-from filelock import FileLock, Timeout
 
 from mail.accounts import Account
 from mail.aftermath import Aftermath
@@ -14,7 +11,9 @@ from mail.parking import Parking
 from mail.post import Post
 from mail.providers import Provider, ProviderError, SignedOut
 from mail.providers.editing import Editable
-from mail.threads import ordered_id
+from mail.rows import ordered_id
+from store.database import Database
+from store.engines import Locked
 
 
 @dataclass
@@ -36,18 +35,16 @@ class Sync:
     parking: Parking
     aftermath: Aftermath
     carrier: Carrier
-    locks: Path
-    """A folder for the files that keep an account to one sync at a time."""
+    database: Database
 
     def run(
         self, account: Account, progress: Progress = lambda added, remaining: None
     ) -> SyncReport:
         """A failure is reported, and recorded so that answers can mention it."""
-        self.locks.mkdir(exist_ok=True)
         try:
-            with FileLock(self.locks / account.id, blocking=False):
+            with self.database.lock(account.id):
                 return self._run(account, progress)
-        except Timeout:
+        except Locked:
             return SyncReport(account.address, error="Another Saymail process is syncing it now.")
 
     def _run(self, account: Account, progress: Progress) -> SyncReport:

@@ -119,6 +119,8 @@ outbox = Table(
     Column("parked", Boolean, nullable=False),  # wanted in the provider's Drafts
     Column("reported", Boolean, nullable=False),  # false until the user hears of a surprise
     Index(None, "owner", "status"),
+    Index(None, "status", "send_at"),
+    Index(None, "reported"),
 )
 
 # A parked draft's copy in a provider's Drafts.

@@ -7,8 +7,8 @@ from typing import Any
 
 from sqlalchemy import Column, ForeignKey, Index, Integer, String, Table, func, select
 
+from mail.rows import batches, rows_among
 from mail.tables import accounts, messages, participants
-from mail.threads import batches
 from store.database import AnyRow, Store
 from store.schema import Instant, metadata, new_id, owner_column
 
@@ -123,13 +123,8 @@ class Tallies:
 
     def _read(self, account_id: str, addresses: set[str]) -> _Counts:
         query = _COUNTS.where(_t.account_id == account_id)
-        return {
-            (address, name, role): (count, latest)
-            for some in batches(addresses)
-            for address, name, role, count, latest in self._store.rows(
-                tallies, query.where(_t.address.in_(some))
-            )
-        }
+        rows = rows_among(self._store, query, _t.address, addresses)
+        return {(address, name, role): (n, latest) for address, name, role, n, latest in rows}
 
     def _latest(self, account_id: str, address: str, name: str, role: str) -> datetime:
         account = select(messages.c.account_id).where(messages.c.id == _p.message)

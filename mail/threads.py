@@ -5,19 +5,17 @@ can part what an earlier guess had joined, and the order of arrival does not mat
 thread is settled: it takes in new mail without being read, and is never parted.
 """
 
-import secrets
-import time
 from collections import defaultdict
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 from sqlalchemy import Column, Text, bindparam, cast, func, or_, select
 
+from mail.rows import batches, ordered_id, rows_among
 from mail.tables import messages, thread_links
 from mail.thread_rules import SUBJECT_REACH, Envelope, conversations, junk_ids, subject_parents
-from store.database import AnyRow, AnySelect, Store
+from store.database import Store
 
-_VALUES_PER_STATEMENT = 500
 _SETTLED_MESSAGES = 300
 _JUNK = ""
 """The thread of a Message-ID that joins nothing."""
@@ -25,17 +23,6 @@ _JUNK = ""
 _m, _link = messages.c, thread_links.c
 _ENVELOPES = select(*(_m[name] for name in Envelope.COLUMNS))
 _SIZES = select(_m.thread_id, func.count()).group_by(_m.thread_id)
-
-
-def ordered_id() -> str:
-    """Ids that rise keep a page's writes together in each index, however large the mailbox."""
-    return f"{time.time_ns():016x}{secrets.token_hex(4)}"
-
-
-def batches(values: Collection[str]) -> Iterator[list[str]]:
-    listed = list(values)
-    for at in range(0, len(listed), _VALUES_PER_STATEMENT):
-        yield listed[at : at + _VALUES_PER_STATEMENT]
 
 
 def assign_threads(store: Store, new: Sequence[Envelope]) -> dict[str, str]:
@@ -96,11 +83,11 @@ class _Region:
     def _load(self, threads: set[str]) -> None:
         while threads := threads - self._threads:
             self._threads |= threads
-            sizes = self._rows(_SIZES, _m.thread_id, threads)
+            sizes = rows_among(self._store, _SIZES, _m.thread_id, threads)
             self._settled.update(thread for thread, size in sizes if size >= _SETTLED_MESSAGES)
             threads -= self._settled
             self.links.update(self._links(_link.thread_id, threads))
-            rows = self._rows(_ENVELOPES, _m.thread_id, threads)
+            rows = rows_among(self._store, _ENVELOPES, _m.thread_id, threads)
             loaded = [Envelope(row._asdict()) for row in rows]
             self.stored += loaded
             threads = self._linked(loaded)
@@ -128,8 +115,8 @@ class _Region:
         replies = query.where(prefixed)
         if not self.junk:
             replies = replies.where(cast(_m.references, Text) == "[]")
-        rows = self._rows(query, _m.subject_key, answered)
-        rows += self._rows(replies, _m.subject_key, others)
+        rows = rows_among(self._store, query, _m.subject_key, answered)
+        rows += rows_among(self._store, replies, _m.subject_key, others)
         near = [Envelope(row._asdict()) for row in rows if row.id not in ours]
         for pair in subject_parents([*near, *ours.values()], self.junk):
             for one, other in (pair, pair[::-1]):
@@ -138,9 +125,5 @@ class _Region:
         return {thread for threads in self._by_subject.values() for thread in threads}
 
     def _links(self, column: Column[Any], values: set[str]) -> dict[str, str]:
-        rows = self._rows(select(_link.message_id, _link.thread_id), column, values)
+        rows = rows_among(self._store, select(_link.message_id, _link.thread_id), column, values)
         return {row.message_id: row.thread_id for row in rows}
-
-    def _rows(self, query: AnySelect, column: Column[Any], values: set[str]) -> list[AnyRow]:
-        queries = (query.where(column.in_(some)) for some in batches(values))
-        return [row for one in queries for row in self._store.rows(column.table, one)]

@@ -26,6 +26,7 @@ _RESPONSES: dict[str, Response] = {
     "TENTATIVE": "tentative",
 }
 _TIMING = {"DTSTART", "DTEND", "DURATION", "RRULE", "RDATE", "EXDATE", "RECURRENCE-ID"}
+_LONGEST_UID = 2000  # bytes; PostgreSQL cannot index much more
 _TIMES_OF_DAY = ("BYHOUR", "BYMINUTE", "BYSECOND")
 _SHORT_RULE_PARTS = {"BYDAY", "BYMONTH", *_TIMES_OF_DAY}
 
@@ -203,6 +204,8 @@ def _is_over(parts: list[Any], start: datetime) -> bool:
 
 
 def _event(name: str, part: Any, repeats: bool, own: Sequence[str]) -> Event:
+    if len((uid := str(first(part, "UID"))).encode()) > _LONGEST_UID:
+        raise Unreadable
     organizer = person_of(first(part, "ORGANIZER")) if part.get("ORGANIZER") else Person("", "")
     invited = [
         Attendee(person, _RESPONSES.get(str(value.params.get("PARTSTAT")).upper(), "none"))
@@ -217,7 +220,7 @@ def _event(name: str, part: Any, repeats: bool, own: Sequence[str]) -> Event:
     start, end = as_datetime(part.start), as_datetime(part.end)
     return Event(
         key=f"{name}#{which}" if repeats else name,
-        uid=str(first(part, "UID")),
+        uid=uid,
         title=one_line(first(part, "SUMMARY")),
         start=start,
         end=max(start, end.replace(tzinfo=start.tzinfo)),

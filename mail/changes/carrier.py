@@ -2,12 +2,10 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from contextlib import suppress
+from contextlib import AbstractContextManager, suppress
 from dataclasses import dataclass, replace
 from datetime import timedelta
-from pathlib import Path
 
-from filelock import FileLock, Timeout
 from sqlalchemy import exists, select
 
 from mail.changes.folders import UNMADE, FolderLists, id_named
@@ -17,9 +15,10 @@ from mail.changes.tables import change_delays, change_steps
 from mail.post import Post
 from mail.providers import ProviderError, SignedOut
 from mail.providers.editing import ChangeRefused, Edit, Editable, Mark, Outcome, Target
+from mail.rows import ordered_id
 from mail.tables import accounts, messages
-from mail.threads import ordered_id
 from store.database import AnyRow, Store
+from store.engines import Locked
 
 _s, _m, _d = change_steps.c, messages.c, change_delays.c
 _AT_ONCE = 500
@@ -36,11 +35,10 @@ class Carrier:
     steps: Steps
     lists: FolderLists
     post: Post
-    locks: Path
 
     def carry(self, account_id: str, serial: int) -> None:
         """Everything up to that batch, now, even if the account is waiting out a fault."""
-        with suppress(Timeout), self._lock(account_id, _WAIT_FOR_LOCK_S):
+        with suppress(Locked), self._lock(account_id, _WAIT_FOR_LOCK_S):
             self._run(account_id, serial)
 
     def carry_due(self) -> bool:
@@ -50,7 +48,7 @@ class Carrier:
         delayed = exists().where(_d.account_id == a.id, _d.not_before > self.post.clock())
         progress = False
         for row in self.store.rows(accounts, select(a.id).where(queued, ~delayed)):
-            with suppress(Timeout), self._lock(row.id, 0):
+            with suppress(Locked), self._lock(row.id, 0):
                 progress |= self._run(row.id, None)
         return progress
 
@@ -59,10 +57,9 @@ class Carrier:
         if self._delay(account_id):
             self.store.delete(change_delays, _d.account_id == account_id)
 
-    def _lock(self, account_id: str, seconds: float) -> FileLock:
+    def _lock(self, account_id: str, seconds: float) -> AbstractContextManager[None]:
         """Not the sync's, which a first sync holds for hours. A killed process lets go of it."""
-        self.locks.mkdir(exist_ok=True)
-        return FileLock(self.locks / f"{account_id}.changes", timeout=seconds)
+        return self.store.database.lock(f"{account_id}.changes", seconds)
 
     def _run(self, account_id: str, serial: int | None) -> bool:
         account = self.post.accounts.get(account_id)

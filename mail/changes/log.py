@@ -10,8 +10,8 @@ from mail.accounts import Accounts
 from mail.changes import Batch, Change, Result
 from mail.changes.folders import FolderLists, id_named
 from mail.changes.tables import change_batches, change_delays, change_steps, snoozes
+from mail.rows import rows_among
 from mail.tables import messages
-from mail.threads import batches
 from store.database import Store
 
 _b, _s, _m = change_batches.c, change_steps.c, messages.c
@@ -31,8 +31,7 @@ class ChangeLog:
     def lacking(self, message_ids: Collection[str], name: str) -> list[str]:
         """The accounts of these messages that have no such folder or label."""
         query = select(_m.account_id)  # with DISTINCT, SQLite would scan all the mail
-        queries = (query.where(_m.id.in_(some)) for some in batches(message_ids))
-        ids = {row.account_id for one in queries for row in self.store.rows(messages, one)}
+        ids = {row.account_id for row in rows_among(self.store, query, _m.id, message_ids)}
         return sorted(id for id in ids if not id_named(self.lists.of(id).names, name))
 
     def result(self, batch: str) -> Result:

@@ -8,8 +8,8 @@ from sqlalchemy import ColumnElement, and_, or_, select
 from mail.changes.tables import change_steps
 from mail.providers import Place
 from mail.providers.editing import Edit, Mark
+from mail.rows import rows_among
 from mail.tables import messages
-from mail.threads import batches
 from store.database import Store
 
 _s, _m = change_steps.c, messages.c
@@ -38,14 +38,13 @@ class Pending:
             unseen = or_(unseen, and_(_s.status == "done", _s.settled > read_after))
         joined = messages.join(change_steps, and_(_s.owner == _m.owner, _s.message == _m.id))
         query = select(_m.key, _s.edit, _s.status, unseen).select_from(joined).order_by(_s.serial)
-        for some in batches(keys):
-            named = query.where(_m.account_id == account_id, _m.key.in_(some))
-            for key, edit, status, is_unseen in store.rows(messages, named):
-                self.changed.add(key)
-                if is_unseen:
-                    self._edits[key].append(Edit.load(edit))
-                    if status == "done" and edit["folder"]:
-                        self.moving.add(key)
+        query = query.where(_m.account_id == account_id)
+        for key, edit, status, is_unseen in rows_among(store, query, _m.key, keys):
+            self.changed.add(key)
+            if is_unseen:
+                self._edits[key].append(Edit.load(edit))
+                if status == "done" and edit["folder"]:
+                    self.moving.add(key)
         in_doubt = select(_m.key, _s.edit, *MARK).select_from(joined)
         in_doubt = in_doubt.where(ours, _s.status == "queued", _s.tries > 0)
         for key, edit, *mark in store.rows(messages, in_doubt):

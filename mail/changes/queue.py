@@ -15,8 +15,8 @@ from mail.changes.steps import Step
 from mail.changes.tables import change_batches, change_steps, snoozes
 from mail.copies import are_copies
 from mail.providers.editing import Edit
+from mail.rows import rows_among
 from mail.tables import messages
-from mail.threads import batches
 from store.schema import new_id
 
 _b, _s, _m = change_batches.c, change_steps.c, messages.c
@@ -98,9 +98,7 @@ class Changes(ChangeLog):
     def _plan(self, message_ids: Collection[str], change: Change) -> list[Step]:
         other = messages.alias()
         query = select(other.c.id, _m.id).where(are_copies(messages, other))
-        named: dict[str, str] = {}
-        for some in batches(message_ids):
-            named |= {r[0]: r[1] for r in self.store.rows(messages, query.where(_m.id.in_(some)))}
+        named = {row[0]: row[1] for row in rows_among(self.store, query, _m.id, message_ids)}
         named |= {id: id for id in message_ids}
         copies = self.steps.copies(named)
         reached = [

@@ -12,8 +12,8 @@ from mail.changes.tables import change_steps, snoozes
 from mail.index import PLACE, Index, place_of
 from mail.providers import Place
 from mail.providers.editing import Edit
+from mail.rows import batches, rows_among
 from mail.tables import messages
-from mail.threads import batches
 from store.database import Store
 
 _s, _m = change_steps.c, messages.c
@@ -50,8 +50,7 @@ class Steps:
         query = query.outerjoin_from(messages, snoozes, snoozes.c.message == _m.id)
         return {
             row.id: Copy(row.id, row.account_id, row.key, row.from_me, place_of(row), row.due)
-            for some in batches(ids)
-            for row in self.store.rows(messages, query.where(_m.id.in_(some)))
+            for row in rows_among(self.store, query, _m.id, ids)
         }
 
     def add(self, batch: str, serial: int, steps: Sequence[Step]) -> None:
@@ -108,10 +107,9 @@ class Steps:
         query = select(_s.message, _s.edit).order_by(_s.serial)
         query = query.where(_s.serial > serial, _s.status.in_(("queued", "done", "local")))
         later: dict[str, list[Edit]] = defaultdict(list)
-        for some in batches(ids):
-            for id, edit in self.store.rows(change_steps, query.where(_s.message.in_(some))):
-                if (loaded := Edit.load(edit)) != Edit():
-                    later[id].append(loaded)
+        for id, edit in rows_among(self.store, query, _s.message, ids):
+            if (loaded := Edit.load(edit)) != Edit():
+                later[id].append(loaded)
         return later
 
     def set(self, batch: str, ids: Collection[str], **values: object) -> None:

@@ -48,6 +48,7 @@ change_steps = Table(
     Index(None, "owner", "status", "account_id", "serial"),
     Index(None, "owner", "message", "serial"),
     Index(None, "owner", "batch", "status"),
+    Index(None, "status"),
 )
 
 snoozes = Table(

@@ -160,6 +160,12 @@ def test_a_cancellation_outranks_its_invitation(office, local):
     assert (part["ORGANIZER"].email, part["ATTENDEE"].email) == (ME, DANA)
 
 
+def test_an_invitation_whose_uid_is_too_long_to_index_is_passed_over():
+    text = calendar(f"{TEA}\nORGANIZER:mailto:{DANA}", head="METHOD:REQUEST\n")
+    assert invitation_in(mail(text.replace("tea", "t" * 2000)), {ME}, UTC, NOW)
+    assert invitation_in(mail(text.replace("tea", "t" * 2001)), {ME}, UTC, NOW) is None
+
+
 def test_what_is_no_invitation():
     entry = Entry("Review", at(16, 9), organizer=DANA, invited={ME: "none"})
     assert invitation_in(invitation(entry), {ME}, UTC, NOW)

@@ -125,7 +125,8 @@ def test_each_layout_gives_the_same_mail_once(parts, tmp_path, clock, layout):
     assert sync(parts).added == 0
     assert subjects(parts) == ["One", "Two"]
     assert parts.office.mailbox.inbox(1)[0].text == "Hello.\n\nFrom here on, text."
-    assert [m.subject for m in parts.office.mailbox.last_word_mine(clock())] == ["Three"]
+    waiting = parts.office.mailbox.last_word_mine(clock(), "cy@c.example")
+    assert [m.subject for m in waiting] == ["Three"]
 
 
 def test_changes_made_by_another_client_are_followed(parts, tmp_path):
@@ -374,6 +375,8 @@ def test_mail_exported_twice_is_counted_once(parts, tmp_path, clock):
     add(parts, tmp_path / "a", LAYOUTS["mbox"] | {"All Mail.mbox": mbox(INBOX + SENT)})
     add(parts, tmp_path / "b", LAYOUTS["eml"])
     mailbox = parts.office.mailbox
-    assert subjects(parts) == [m.subject for m in mailbox.last_word_theirs()] == ["One", "Two"]
-    assert [(m.subject, m.folder) for m in mailbox.last_word_mine(clock())] == [("Three", "sent")]
+    theirs = mailbox.last_word_theirs("ann@a.example") + mailbox.last_word_theirs("bo@b.example")
+    assert subjects(parts) == [m.subject for m in theirs] == ["One", "Two"]
+    mine = mailbox.last_word_mine(clock(), "cy@c.example")
+    assert [(m.subject, m.folder) for m in mine] == [("Three", "sent")]
     assert len(mailbox.exchanged_with("ann@a.example", 9)) == 1

@@ -9,7 +9,7 @@ from mail.message import Person
 from mail.people import People
 from mail.providers import Fetched, Page, Place
 from mail.tables import participants
-from tests.support import ME, NOW, eml
+from tests.support import ME, NOW, eml, on_both_databases  # noqa: F401
 
 ANN, ANN_AT_HOME = "ann@acme.example", "ann@wu.example"
 

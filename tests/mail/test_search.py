@@ -4,7 +4,7 @@ import pytest
 
 from mail.providers import Page, Place
 from mail.search import Query, Search
-from tests.support import ME, connect, eml, sync
+from tests.support import ME, connect, eml, on_both_databases, sync  # noqa: F401
 
 ANN = "Ann Lee <ann@a.example>"
 UTF8 = {"Content_Type": "text/plain; charset=utf-8"}
@@ -63,6 +63,7 @@ def test_a_copy_counts_once(parts, tmp_path):
     assert Search(parts.office.store).count(Query()) == 3
 
 
+@pytest.mark.parametrize("database_kind", ["sqlite"])
 def test_removing_the_account_leaves_no_word_in_the_file(parts):
     def stored():
         parts.database.forget_deleted()

@@ -6,6 +6,7 @@ import pytest
 
 from mail.changes import Change, Result
 from tests.providers import gmail_server, imap_server, outlook_graph
+from tests.providers.imap_setup import BARE, NO_FOLDERS
 from tests.providers.test_contract import mail
 from tests.providers.test_contract_changes import (
     cut_at_every_step,
@@ -16,7 +17,6 @@ from tests.providers.test_contract_changes import (
     subjects,
     undo,
 )
-from tests.providers.test_imap import BARE, NO_FOLDERS
 from tests.support import sync
 
 NO_MOVE = {"settings": "imap_capability = IMAP4rev1 UIDPLUS"}

@@ -1,142 +1,34 @@
-"""What is special to IMAP and SMTP, against a real Dovecot and aiosmtpd."""
+"""Reading and watching over IMAP, against a real Dovecot."""
 
 import imaplib
-import logging
 import re
 import threading
-from contextlib import closing
-from dataclasses import replace
 
 import pytest
-import trustme
 from imapclient import IMAPClient
 
-from mail.credentials import UnsavedCredentials
-from mail.message import Person
-from mail.providers import Outgoing, ProviderError, SendRefused
-from mail.providers.imap import changes, hosts, open_provider, session
+from mail.providers import ProviderError
+from mail.providers.imap import changes, session
 from mail.providers.imap.folders import classify
-from tests.providers import imap_server
-from tests.providers.harness import ADDRESS, REFUSED
-from tests.providers.test_contract import LETTER, create, mail, send, synced
+from tests.providers.harness import ADDRESS
+from tests.providers.imap_setup import (
+    BARE,
+    VIRTUAL,
+    configured_server,  # noqa: F401
+    on,
+    only_imap,  # noqa: F401
+    provider,
+    recorded_wire,  # noqa: F401
+)
+from tests.providers.test_contract import mail, synced
 from tests.providers.test_contract_changes import do, on_server, subjects, undo
 from tests.support import sync
-
-BARE = {"settings": "imap_capability = IMAP4rev1"}
-"""No CONDSTORE, IDLE, UIDPLUS or NAMESPACE."""
-NO_FOLDERS = {"namespace": "prefix = INBOX.\nseparator = ."}
-QUOTA = {
-    "settings": "mail_plugins = quota\nplugin {\nquota = maildir\nquota_rule = *:messages=1\n}"
-}
-VIRTUAL = {
-    "namespace": "separator = /\n"
-    + imap_server.SPECIAL_USE
-    + "".join(
-        f"\nmailbox {u} {{\nspecial_use = \\{u}\nauto = create\n}}" for u in ("All", "Flagged")
-    )
-}
-
-
-def on(*servers):
-    return pytest.mark.parametrize("server", servers, indirect=True)
-
-
-@pytest.fixture
-def provider_name():
-    return "imap"
-
-
-@pytest.fixture
-def server(request, tmp_path, relay):
-    with imap_server.start(tmp_path, relay, **getattr(request, "param", {})) as server:
-        yield server
-
-
-@pytest.fixture
-def wire(monkeypatch, server):
-    """What Saymail says to the IMAP server."""
-    said, real = bytearray(), imaplib.IMAP4.send
-
-    def send(self, data):
-        if self is not server.client._imap:
-            said.extend(data)
-        real(self, data)
-
-    monkeypatch.setattr(imaplib.IMAP4, "send", send)
-    return said
-
-
-def provider(parts, server, **changed):
-    account = parts.office.accounts.all()[0]
-    config = server.config | {
-        name: server.config[name] | value if isinstance(value, dict) else value
-        for name, value in changed.items()
-    }
-    return closing(
-        open_provider(replace(account, config=config), UnsavedCredentials(server.credentials))
-    )
-
-
-def outgoing(raw=b"Subject: x\r\n\r\nText.\r\n"):
-    return Outgoing("id1", b"X-Saymail-Id: id1\r\n" + raw, ADDRESS, ["ann@a.example"])
 
 
 def pages(parts, server):
     with provider(parts, server) as mailbox:
         for page in mailbox.changes(None, dict):
             yield [re.search(rb"Subject: (\w+)", one.raw)[1].decode() for one in page.added]
-
-
-@pytest.mark.parametrize("starttls", [False, True])
-@pytest.mark.parametrize("fault", ["authority", "name"])
-def test_a_bad_certificate_is_refused_before_the_password(server, parts, wire, starttls, fault):
-    kind = "starttls" if starttls else "implicit"
-    where = {"starttls": starttls, "host": "localhost" if fault == "name" else "127.0.0.1"}
-    changed = {
-        "imap": where | {"port": server.ports[kind]},
-        "smtp": where | {"port": server.smtp.ports[kind]},
-    }
-    if fault == "authority":
-        changed["certificates"] = trustme.CA().cert_pem.bytes().decode()
-    with provider(parts, server, **changed) as mailbox:
-        with pytest.raises(ProviderError, match=r"certificate .* is not trusted"):
-            mailbox.identity()
-        with pytest.raises(SendRefused, match=r"certificate .* is not trusted"):
-            mailbox.send(outgoing())
-    assert not re.search(b"LOGIN|AUTHENTICATE", wire) and server.smtp.sign_ins == 0
-
-
-def test_a_server_without_tls_never_gets_the_password(server, parts, wire, monkeypatch):
-    real = imaplib.IMAP4._get_line
-    monkeypatch.setattr(imaplib.IMAP4, "_get_line", lambda s: real(s).replace(b" STARTTLS", b""))
-    imap = {"port": server.ports["starttls"], "starttls": True}
-    with provider(parts, server, imap=imap, smtp={"port": server.smtp.ports["plain"]}) as mailbox:
-        for attempt in (mailbox.identity, mailbox.check_sending):
-            with pytest.raises(ProviderError, match="offers no TLS"):
-                attempt()
-    assert not re.search(b"LOGIN|AUTHENTICATE", wire) and server.smtp.sign_ins == 0
-
-
-def test_servers_without_auth_plain_take_a_utf8_password(server, parts, wire, monkeypatch):
-    real = imaplib.IMAP4._get_line
-    monkeypatch.setattr(imaplib.IMAP4, "_get_line", lambda s: real(s).replace(b" AUTH=PLAIN", b""))
-    server.smtp.options["auth_exclude_mechanism"] = ["PLAIN"]
-    assert send(parts).status == "sent"
-    assert b" LOGIN " in wire and len(server.messages("sent")) == 1
-
-
-def test_a_debug_log_holds_no_mail(server, parts, caplog):
-    server.put("inbox", mail("confidential"))
-    with caplog.at_level(logging.DEBUG):
-        assert len(synced(parts)) == 1
-    assert "confidential" not in caplog.text and "AUTHENTICATE" not in caplog.text
-
-
-def test_a_cut_is_never_taken_for_a_refused_password(server, parts, relay):
-    for step in range(1, 12):
-        relay.fail_at(step)
-        sync(parts)
-        assert relay.fired and not parts.office.accounts.all()[0].signed_out
 
 
 def test_folders_are_known_by_flag_then_by_name():
@@ -328,89 +220,3 @@ def test_without_idle_it_only_waits(server, parts, wire):
     with provider(parts, server) as mailbox:
         mailbox.wait_for_mail(3600, answers.pop)
     assert answers == [] and b"IDLE" not in wire
-
-
-def test_partly_refused_recipients_are_reported_and_bcc_stays_in_sent(server, parts):
-    hidden = tuple(Person(f"Hidden Person {n}", f"hidden{n}@a.example") for n in range(4))
-    draft = send(parts, replace(LETTER, cc=(Person("", REFUSED),), bcc=hidden))
-    assert (draft.status, list(draft.refused)) == ("sent", [REFUSED])
-    [(recipients, raw)] = server.delivered()
-    assert len(recipients) == 5 and b"hidden" not in raw.lower()
-    assert b"hidden3@a.example" in server.messages("sent")[0]
-
-
-def test_a_refusal_is_told_from_an_unclear_answer(server, parts):
-    with provider(parts, server) as mailbox:
-        with pytest.raises(SendRefused, match=f"refused {REFUSED}: No such user."):
-            mailbox.send(replace(outgoing(), recipients=[REFUSED]))
-        server.smtp.verdict = "554 5.7.1 Looks like spam"
-        with pytest.raises(SendRefused, match="the message: Looks like spam"):
-            mailbox.send(outgoing())
-        server.smtp.verdict = "gibberish"
-        with pytest.raises(ProviderError, match="did not say"):
-            mailbox.send(outgoing())
-    assert (len(server.delivered()), server.messages("sent")) == (1, [])
-
-
-def test_a_line_with_a_dot_does_not_end_the_message(server, parts):
-    with provider(parts, server) as mailbox:
-        mailbox.send(outgoing(b"\r\na\r\n.\r\nb\n.\n..c\r\nBcc: text"))
-    assert server.delivered()[0][1].endswith(b"\r\n\r\na\r\n.\r\nb\r\n.\r\n..c\r\nBcc: text\r\n")
-
-
-def test_an_accented_address_needs_smtputf8(server, parts):
-    letter = replace(LETTER, to=(Person("", "zoë@a.example"),))
-    assert send(parts, letter).status == "sent"
-    server.smtp.options["enable_SMTPUTF8"] = False
-    assert send(parts, letter).status == "failed"
-    assert [recipients for recipients, _ in server.delivered()] == [["zoë@a.example"]]
-
-
-@on(QUOTA)
-def test_a_failed_append_is_filed_later_and_never_resent(server, parts):
-    filler = server.put("inbox", mail("a"))
-    draft = send(parts)
-    synced(parts)
-    assert (draft.status, parts.office.drafts.unfiled()) == ("sent", [draft])
-    assert server.messages("sent") == []
-    server.erase(filler)
-    assert synced(parts) == [("Café", "sent", False)]
-    assert (len(server.delivered()), parts.office.drafts.unfiled()) == (1, [])
-
-
-@on(NO_FOLDERS)
-def test_sent_is_created_and_filing_looks_first(server, parts, monkeypatch):
-    monkeypatch.setattr("mail.providers.imap.provider._RECENT", 1)
-    with provider(parts, server) as mailbox:
-        mailbox.send(outgoing())
-        server.put("INBOX.Sent", mail("later"))
-        mailbox.file_sent(outgoing())
-    assert len(server.messages("INBOX.Sent")) == 2
-
-
-def test_nothing_is_appended_where_the_server_files_sent_mail(server, parts, monkeypatch):
-    monkeypatch.setattr(hosts, "_FILE_SENT_MAIL", ("127.0.0.1",))
-    assert (send(parts).status, parts.office.drafts.unfiled()) == ("sent", [])
-    assert server.messages("sent") == []
-
-
-@on({}, BARE)
-def test_deleting_a_draft_expunges_nothing_else(server, parts):
-    server.put("drafts", mail("theirs"), flags=[r"\Deleted"])
-    with provider(parts, server) as mailbox:
-        key = mailbox.save_draft(outgoing())
-        assert mailbox.has_draft(key)
-        mailbox.delete_draft(key)
-        assert not mailbox.has_draft(key)
-    assert b"theirs" in server.messages("drafts")[0]
-
-
-def test_a_parked_draft_survives_a_new_uidvalidity(server, parts):
-    id = create(parts, LETTER)
-    parts.office.outbox.park(id)
-    parts.office.parking.run()
-    server.expire_cursors()
-    synced(parts)
-    assert (send(parts, id=id).status, len(server.delivered())) == ("sent", 1)
-    synced(parts)
-    assert server.messages("drafts") == []
