@@ -77,6 +77,16 @@ def greeting_for(to: Sequence[Person], style: _Greeting | None = None) -> str:
     return str(replace(style, name=style.name and listed(names)))
 
 
+def signs_off(signature: str) -> bool:
+    """Whether it opens with a sign-off of its own, such as "Best wishes,"."""
+    return re.match(rf"(?i)(?:{SIGN_OFF}) *(?:[,.!\n]|$)", signature) is not None
+
+
+def greets(text: str) -> bool:
+    """Whether it opens with a greeting of its own."""
+    return re.match(r"(?i)(hi|hello|hey|dear)\b", text) is not None
+
+
 def greeted_name(letter: Letter) -> str:
     """What its greeting calls the recipients, else their first names."""
     called = re.sub(rf"(?i)^(?:{SALUTATION}|{_TIME_OF_DAY})\b ?|\W+$", "", letter.greeting)

@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, replace
 
 from drafting.composer import subject_for
-from drafting.habits import Habits, greeting_for
+from drafting.habits import Habits, greeting_for, greets, signs_off
 from drafting.rewording import with_attachment_warning
 from language.spoken import listed, say_address
 from language.words import stems
@@ -15,7 +15,10 @@ from mail.mailbox import Mailbox
 from mail.message import Message, Person, bare_subject, is_address, is_reply_subject
 from mail.people import People
 from mail.sent import SentMail
+from store.choices import Choices
 from store.database import Store
+
+SIGNATURE = "signature"
 
 _RECENT_MESSAGES = 50
 _NAMES_SAID = 3
@@ -107,7 +110,7 @@ class Letters:
             dictated=letter.dictated,
         )
         if not letter.text or ("\n" in letter.text and letter.text == letter.body):  # typed whole
-            fresh = replace(fresh, greeting="", closing="")
+            fresh = replace(fresh, greeting="", closing="", signature="")
         if letter.forwards:
             return with_attachment_warning(replace(fresh, original=letter.original))
         return replace(fresh, subject=subject_for(letter.text, "")) if letter.original else fresh
@@ -166,13 +169,16 @@ class Letters:
         if account and sender:
             habits = Habits(SentMail(self.store), account.id)
             greeting, closing = habits.greeting(to), habits.closing(to, sender)
-        if re.match(r"(?i)(hi|hello|hey|dear)\b", text):
+        if greets(text):
             greeting = ""
         if re.search(r"(?i)\b(thanks|thank you)\W*$", text):
             closing = re.sub(r"(?i)^(many thanks|thanks|thank you)\W*", "", closing)
         if sender and _ends_with(text, sender.first_name):
             closing = ""
-        return with_attachment_warning(Letter(sender, tuple(to), subject, text, greeting, closing))
+        signature = Choices(self.store).get(SIGNATURE, "")
+        closing = "" if signs_off(signature) else closing
+        letter = Letter(sender, tuple(to), subject, text, greeting, closing, signature=signature)
+        return with_attachment_warning(letter)
 
     def _with_warnings(self, letter: Letter) -> Letter:
         warnings = [w for w in letter.warnings if not w.startswith((_REDIRECTED, _LEAVES_OFF))]

@@ -134,7 +134,7 @@ def _by_address(person: Person, contacts: Sequence[Contact]) -> Match:
     known = {
         address: replace(contact.person, address=address)
         for contact in contacts
-        if contact.person.address == person.address or _is_trusted(contact)
+        if contact.person.address == person.address or contact.is_trusted
         for address in (contact.person.address, *contact.other_addresses)
     }
     if person.name or person.address in known:
@@ -147,16 +147,11 @@ def _label(person: Person) -> str:
     return domain_label(person.domain).replace("-", "")
 
 
-def _is_trusted(contact: Contact) -> bool:
-    """Anyone can write under any name; only the user's own act vouches for an address."""
-    return contact.saved or contact.written_to > 0
-
-
 def _borrowers(contacts: Sequence[Contact]) -> set[str]:
     """The addresses of strangers who go by the name of a contact, or by part of it."""
     owners: dict[str, list[tuple[Words, str]]] = defaultdict(list)
     sounds: set[str] = set()
-    for person in (contact.person for contact in contacts if _is_trusted(contact)):
+    for person in (contact.person for contact in contacts if contact.is_trusted):
         real = spoken_name(person.name, person.address)
         sounds |= sounds_of_words(real)
         for word in real if len(real) > 1 else ():
@@ -176,27 +171,27 @@ def _borrowers(contacts: Sequence[Contact]) -> set[str]:
             for real, domain in owners[word]
         )
 
-    return {c.person.address for c in contacts if not _is_trusted(c) and borrows(c.person)}
+    return {c.person.address for c in contacts if not c.is_trusted and borrows(c.person)}
 
 
 def _rivals(scored: list[tuple[float, Contact]], heard: list[str]) -> list[Contact]:
     """Those who fit so nearly as well as the best that they cannot be passed over."""
     best, is_full_name = scored[0][0], len(heard) > 1
     close = [contact for score, contact in scored if score > best - _TOO_CLOSE]
-    called = [c for score, c in scored if score >= SAME_SOUND and _is_trusted(c)]
+    called = [c for score, c in scored if score >= SAME_SOUND and c.is_trusted]
     if called:
         # "Mike" is the Mike, unless the user writes much more to a Michael.
         most = max(contact.written_to for contact in called)
         alike = [c for c in close if c.person.first_name.lower()[:2] == heard[0][:2]]
         warmer = [c for c in alike if not is_full_name and c.written_to > _HABIT * max(most, 1)]
         close = [c for score, c in scored if score >= SAME_SOUND] + warmer
-    elif is_full_name and not any(map(_is_trusted, close)):
-        close += [c for score, c in scored if _is_trusted(c) and score >= KNOWN]  # a look-alike
+    elif is_full_name and not any(c.is_trusted for c in close):
+        close += [c for score, c in scored if c.is_trusted and score >= KNOWN]  # a look-alike
     return _without_doubles(close)
 
 
 def _standing(contact: Contact) -> int:
-    return 2 * _is_trusted(contact) + bool(contact.wrote or contact.saved)
+    return 2 * contact.is_trusted + bool(contact.wrote or contact.saved)
 
 
 def _without_doubles(contacts: list[Contact]) -> list[Contact]:

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
-from drafting.habits import greeted_name
+from drafting.habits import greeted_name, greets, signs_off
 from drafting.rewording import reworded
 from language.spoken import sentences
 from language.words import verb_forms
@@ -123,8 +123,9 @@ def with_manners(letter: Letter, tone: str) -> Letter:
         closing = (
             letter.closing if is_warm else f"All the best,\n{sender.first_name if sender else ''}"
         )
-    greets_itself = re.match(r"(?i)(hi|hello|hey|dear)\b", letter.text)
-    return replace(letter, greeting="" if greets_itself else greeting, closing=closing.strip(",\n"))
+    closing = letter.closing if signs_off(letter.signature) else closing
+    greeting = "" if greets(letter.text) else greeting
+    return replace(letter, greeting=greeting, closing=closing.strip(",\n"))
 
 
 def _formal(text: str) -> str:

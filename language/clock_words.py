@@ -1,6 +1,6 @@
 """Days, times and lengths as a person says them of their own diary."""
 
-from datetime import date, datetime, timedelta
+from datetime import date, datetime, time, timedelta
 
 from language.spoken import count_of
 from language.times import NUMBERS
@@ -10,6 +10,8 @@ _WORDS = {number: word for word, number in NUMBERS.items()}
 
 def say_clock(when: datetime) -> str:
     """From seven to seven the hour speaks for itself; otherwise the half of the day is added."""
+    if when.time() == time.max:
+        return "midnight"
     if when.minute == 0 and when.hour in (0, 12):
         return "noon" if when.hour else "midnight"
     said = _WORDS[when.hour % 12 or 12]

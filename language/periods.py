@@ -31,7 +31,7 @@ _MONTHS_IN = {"month": 1, "quarter": 3, "year": 12}
 
 _WORD_NUMBER = "|".join(sorted(NUMBERS, key=len, reverse=True))
 NUMBER = rf"(?:\d{{1,3}}|(?:twenty|thirty|forty|fifty)[ -](?:{_WORD_NUMBER})|{_WORD_NUMBER})"
-COUNT = rf"(?:{NUMBER}|(?:a )?couple(?: of)?|(?:a )?few|several|an?)"
+COUNT = rf"(?:sixty|ninety|{NUMBER}|(?:a )?couple(?: of)?|(?:a )?few|several|an?)"
 SOON = (
     rf"(?:half an hour|(?P<count>{COUNT})(?P<more> and a half)? (?P<unit>minute|hour)s?"
     rf"(?:(?P<extra> and a half)|(?: and)? (?P<minutes>{NUMBER}) minutes)?)\b"
@@ -98,6 +98,11 @@ def _date(found: re.Match[str], today: date, future: bool) -> Days | None:
         if (day := first + timedelta(days=number - 1)).month == first.month and number <= 31:
             options.append(_whole(day, "day"))
     return options[0] if len(options) == 1 else _nearest(options, today, future, None)
+
+
+def _date_this_month(found: re.Match[str], today: date, future: bool) -> Days | None:
+    day = today.replace(day=1) + timedelta(days=count_in(found["day"]) - 1)
+    return _whole(day, "day") if day.month == today.month else None
 
 
 def _dates(found: re.Match[str], today: date, future: bool) -> Days | None:
@@ -170,7 +175,7 @@ _FORMS: tuple[tuple[str, Callable[[re.Match[str], date, bool], Days | None]], ..
     ),
     (rf"{_ON}(?P<month>{_MONTH}) (?:the )?{_DAY_NUMBER}{_THEN_YEAR}", _date),
     (rf"{_ON}(?:the )?{_DAY_NUMBER} (?:of )?(?P<month>{_MONTH}){_THEN_YEAR}", _date),
-    (rf"{_ON}(?:the )?(?P<day>{_ORDINAL}) of this month", _date),
+    (rf"{_ON}(?:the )?(?P<day>{_ORDINAL}) of this month", _date_this_month),
     # "The second one" and "the first email" are not dates.
     (
         rf"(?:{_WEEKDAY},? |(?<=\bon )|(?<=since )|(?<=until )|(?<=before )|(?<=after ))"

@@ -2,10 +2,10 @@
 
 import re
 from dataclasses import dataclass
-from datetime import UTC, date, datetime, time, timedelta
+from datetime import date, datetime, time, timedelta
 
 from language.periods import COUNT, NUMBER, SOON, count_in, minutes_in, period_at, shifted
-from language.times import clock_times, with_digits
+from language.times import after, clock_times, in_the_night, with_digits
 
 _Times = tuple[datetime, datetime]
 _Found = tuple[_Times, int]
@@ -166,11 +166,14 @@ class _Reader:
         """The hours `said`, on the day or the part of a day that is `within`."""
         is_part = within[1] - within[0] < timedelta(days=1)
         part = ("evening" if within[0].hour else "morning") if is_part else ""
+        is_night = is_part and within[0].hour == _HOURS["night"][0]
 
         def moment(clock: str) -> datetime | None:
             options = clock_times(with_digits(clock), part, day_is_known=True)
-            day = within[0].date()
-            return datetime.combine(day, options[0], self.now.tzinfo) if options else None
+            if not options:
+                return None
+            named = datetime.combine(within[0].date(), options[0], self.now.tzinfo)
+            return in_the_night(named, self.now) if is_night else named
 
         if not (start := moment(said["clock"] or said["start"])):
             return None
@@ -196,6 +199,6 @@ class _Reader:
 
     def _moved(self, count: int, unit: str) -> datetime:
         now = self.now
-        if unit in ("minute", "hour"):  # elapsed time, whatever the clocks did meanwhile
-            return (now.astimezone(UTC) + timedelta(**{f"{unit}s": count})).astimezone(now.tzinfo)
+        if unit in ("minute", "hour"):
+            return after(now, timedelta(**{f"{unit}s": count}))
         return datetime.combine(shifted(now.date(), count, unit), now.timetz())

@@ -9,6 +9,7 @@ _SMALL = (
 )
 NUMBERS = {word: number for number, word in enumerate(_SMALL.split(), 1)}
 NUMBERS |= {"twenty": 20, "thirty": 30, "forty": 40, "fifty": 50}
+_DIGITS = NUMBERS | {"sixty": 60, "ninety": 90}
 WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
 _USUAL_HOUR = {"morning": 8, "afternoon": 14, "evening": 18, "night": 20}
 
@@ -26,7 +27,7 @@ def future_time(words: str, now: datetime) -> datetime | None:
     """None unless all of `words` name a time. It may be past: "today at eight", said at nine."""
     text = with_digits(words)
     if length := _wait(text):
-        return (now.astimezone(UTC) + length).astimezone(now.tzinfo)
+        return after(now, length)
     day, part = _DAY.search(text), _PART.search(text)
     rest = " ".join(_PART.sub("", _DAY.sub("", text, 1), 1).split())
     named = day[1] if day else ""
@@ -45,12 +46,13 @@ def future_time(words: str, now: datetime) -> datetime | None:
         for offset in offsets
         for clock in clocks
     ]
+    if part_name == "night":
+        times = [in_the_night(when, now) for when in times]
     return min((when for when in times if when > now), default=times[0] if times else None)
 
 
 def _wait(text: str) -> timedelta | None:
     """As in "in an hour and a half" and "in 2 hours and 15 minutes"."""
-    text = text.replace("ninety", "90").replace("sixty", "60")
     if not text.startswith("in ") or _AMOUNTS.sub("", text):
         return None
     length = timedelta()
@@ -63,6 +65,19 @@ def _wait(text: str) -> timedelta | None:
     return length
 
 
+def after(moment: datetime, length: timedelta) -> datetime:
+    """By elapsed time, whatever the clocks do meanwhile."""
+    return (moment.astimezone(UTC) + length).astimezone(moment.tzinfo)
+
+
+def in_the_night(when: datetime, now: datetime) -> datetime:
+    """Twelve or one on "Friday night" is early on Saturday, however the hour was first read."""
+    if 12 <= when.hour < 16:
+        when -= timedelta(hours=12)
+    is_under_way = when.date() == now.date() and when > now  # "tonight at one", said after twelve
+    return when + timedelta(days=when.hour < 6 and not is_under_way)
+
+
 def say_time(when: datetime, now: datetime) -> str:
     when = when.astimezone(now.tzinfo)
     days = (when.date() - now.date()).days
@@ -73,7 +88,7 @@ def say_time(when: datetime, now: datetime) -> str:
 
 def with_digits(words: str) -> str:
     found = re.findall(r"[^\W_]+", words.lower().replace("'", ""))
-    text = " ".join(str(NUMBERS.get(word, word)) for word in found)
+    text = " ".join(str(_DIGITS.get(word, word)) for word in found)
     text = re.sub(r"\b(noon|midday)\b", "12 pm", text)
     return re.sub(r"\b([2-5])0 ([1-9])\b", r"\1\2", text)  # "forty five"
 

@@ -2,12 +2,22 @@
 
 import re
 from dataclasses import dataclass, replace
-from datetime import UTC, date, datetime, time, timedelta
+from datetime import date, datetime, time, timedelta
 from zoneinfo import ZoneInfo
 
-from language.periods import COUNT, ORDINALS, SOON, Days, count_in, minutes_in, period_at, shifted
+from language.periods import (
+    COUNT,
+    NUMBER,
+    ORDINALS,
+    SOON,
+    Days,
+    count_in,
+    minutes_in,
+    period_at,
+    shifted,
+)
 from language.repeats import Repeat, find_repeat
-from language.times import WEEKDAYS, clock_times, with_digits
+from language.times import WEEKDAYS, after, clock_times, with_digits
 from language.zones import UNKNOWN, zone_at
 
 GAP = "|"
@@ -27,7 +37,7 @@ _MINUTE = r"(?:[0-5]\d|oh five|ten|fifteen|(?:twenty|thirty|forty|fifty)(?:[ -]f
 _PAST_THE_HOUR = rf"(?:(?:[:. -]?| hundred and ){_MINUTE}| hundred(?= ?{_HALF}))?"
 _OFFSET = r"(?:half|(?:a )?quarter|ten|twenty) past |(?:a )?quarter to "
 _NAMED = r"(?:(?:12 |twelve )?noon|midday|midnight)"
-_CLOCK = rf"(?:{_NAMED}|(?:{_OFFSET})?{_HOUR}{_PAST_THE_HOUR}(?: o'? ?clock)?(?: ?{_HALF})?)"
+_CLOCK = rf"(?:{_OFFSET})?(?:{_NAMED}|{_HOUR}{_PAST_THE_HOUR}(?: o'? ?clock)?(?: ?{_HALF})?)"
 _ENDS = r"(?![\w:]|[ -](?:min|hour|hr|day|week|month|year|people|on one|to-one|of\b))"
 _SURELY_CLOCK = re.compile(rf"\d:\d|clock|\b{_HALF}|\d{_HALF}|past|quarter|noon|mid|\w \w")
 _RANGE = re.compile(
@@ -41,8 +51,9 @@ _AT = re.compile(
 _NOT_A_LENGTH = r"(?<!\bin )(?<!next )(?<!last )(?<!past )(?<!half )(?<!-)"
 _LENGTH = re.compile(
     rf"\b(?:for |lasting )?{_NOT_A_LENGTH}(?:(?P<half>(?:an? )?half(?:[ -]an)?[ -]hour)"
-    rf"|(?P<quarter>(?:a )?quarter of an hour)|(?P<count>\d\.5|ninety|sixty|{COUNT})"
-    r"(?P<more> and a half)?[ -](?P<unit>minute|min|hour|hr)s?(?P<and> and a half)?"
+    rf"|(?P<quarter>(?:a )?quarter of an hour)|(?P<count>\d\d?\.\d\d?|{COUNT})"
+    r"(?P<more> and a half)?[ -](?P<unit>minute|min|hour|hr)s?"
+    rf"(?:(?P<and> and a half)|(?: and)? (?P<minutes>{NUMBER}) min(?:ute)?s?)?"
     r"|hour(?=[ -]long))(?:[ -]long)?\b"
 )
 _SOON = re.compile(rf"\bin {SOON}")
@@ -123,7 +134,7 @@ def read_when(text: str, now: datetime, *, future: bool = True, bare: bool = Fal
         words.take(*repeating[1].span())
         when = replace(when, repeat=repeating[0])
     if soon := words.taken(_SOON):
-        then = (now.astimezone(UTC) + timedelta(minutes=minutes_in(soon))).astimezone(now.tzinfo)
+        then = after(now, timedelta(minutes=minutes_in(soon)))
         when = replace(when, days=_day(then.date()), start=time(then.hour, then.minute))
     when = replace(when, all_day=bool(words.taken(_ALL_DAY)), length=_length(words))
     if part := words.taken(_PART):
@@ -172,9 +183,10 @@ def _length(words: _Words) -> timedelta | None:
     if said["half"] or said["quarter"]:
         return timedelta(minutes=30 if said["half"] else 15)
     number = said["count"] or "a"
-    count = float(number) if "." in number else {"ninety": 90, "sixty": 60}.get(number)
-    count = (count or count_in(number)) + (0.5 if said["more"] or said["and"] else 0)
+    count = float(number) if "." in number else count_in(number)
+    count += 0.5 if said["more"] or said["and"] else 0
     minutes = count * (1 if (said["unit"] or "").startswith("m") else 60)
+    minutes += count_in(said["minutes"]) if said["minutes"] else 0
     return timedelta(minutes=min(round(minutes), _MOST_HOURS * 60)) or None
 
 
@@ -249,7 +261,7 @@ def _with_clocks(when: When, words: _Words, bare: bool) -> When:
         if lead == "after":
             when = replace(when, after=options[0])
         elif lead in ("before", "by"):
-            when = replace(when, before=options[0])
+            when = replace(when, before=time.max if options[0] == time(0) else options[0])
         elif lead in ("until", "till"):
             when = replace(when, end=options[0])
         else:
@@ -274,8 +286,6 @@ def _ranged(when: When, starts: list[time], ends: list[time]) -> When:
 
 def _clock(said: str, part: str) -> list[time]:
     """The likelier reading first."""
-    if "midnight" in said:
-        return [time(0)]
     offset = re.match(_OFFSET, said)
     digits = with_digits(
         re.sub(r"^(12|twelve) (?=noon)", "", said[offset.end() if offset else 0 :])
@@ -284,6 +294,8 @@ def _clock(said: str, part: str) -> list[time]:
         r"(?<=\d)(?=[ap] ?m)", " ", re.sub(r" hundred(?: and)?", "", digits).replace(" oh 5", " 05")
     )
     options = clock_times(digits, "" if part == "lunchtime" else part, day_is_known=False)
+    if "midnight" in said or (part == "night" and options == [time(12)]):
+        options = [time(0)]
     if not offset:
         return options
     minutes = 30 if "half" in offset[0] else 15 if "quarter" in offset[0] else count_in(offset[0])

@@ -5,6 +5,8 @@ from functools import cache
 
 from nicknames import NickNamer
 
+from language import periods, times
+
 
 def word_set(words: str) -> frozenset[str]:
     return frozenset(words.split())
@@ -31,10 +33,8 @@ ADVERBS = word_set(
     "also already always ever just never not now only really still soon actually definitely "
     "probably usually again back here too yet well later"
 )
-WEEKDAYS = word_set("monday tuesday wednesday thursday friday saturday sunday")
-MONTHS = word_set(
-    "january february march april may june july august september october november december"
-)
+WEEKDAYS = frozenset(times.WEEKDAYS)
+MONTHS = frozenset(periods.MONTHS)
 TIME_WORDS = (
     WEEKDAYS
     | MONTHS - {"april", "may", "june"}  # also given names

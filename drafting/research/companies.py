@@ -21,7 +21,7 @@ def people_at(company: str, contacts: Sequence[Contact]) -> list[Person]:
         parts = domain_label(domain).split("-")
         starts = ["".join(parts[:count]) for count in range(1, len(parts) + 1)]
         fits = said == starts[-1] or (is_distinct and said in starts)
-        is_known = contact.written_to or contact.saved or said == starts[-1]
+        is_known = contact.is_trusted or said == starts[-1]
         if (fits or company.lower() == domain) and is_known and not is_personal(domain):
             found.setdefault(registered_domain(domain), contact.person)
     return list(found.values())

@@ -1,9 +1,10 @@
 """The English that the guard knows: what counts as the same, as opposite, and as mere manners."""
 
+from language import periods, times
 from language.words import FUNCTION_WORDS, word_set
 
-DAYS = "monday|tuesday|wednesday|thursday|friday|saturday|sunday"
-MONTHS = "january|february|march|april|may|june|july|august|september|october|november|december"
+DAYS = "|".join(times.WEEKDAYS)
+MONTHS = "|".join(periods.MONTHS)
 PERIODS = "morning|afternoon|evening|night|day|weekend|week|fortnight|month|quarter|year"
 UNITS = (
     "second|minute|hour|day|night|week|month|year|mile|kilometer|meter|foot|feet|inch|kilo|gram"

@@ -80,6 +80,7 @@ def understood(parts):
         ("Tell Sam to cancel and delete it.", "Please cancel and delete it."),
         ("Tell Dana to sign the contract and send it.", "Please sign the contract and send it."),
         ("Tell Dana the van is here. Send it.", "The van is here."),
+        ("Email Dana saying hello there", "Hello there."),
     ],
 )
 def test_bodies(understood, said, body):

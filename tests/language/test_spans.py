@@ -49,6 +49,8 @@ def times(words, future):
         ("on the twenty-first of June", "2025-06-21 to 2025-06-22"),
         ("on March 3, 2024", "2024-03-03 to 2024-03-04"),
         ("on the 20th", "02-20 to 02-21"),
+        ("on the 20th of this month", "03-20 to 03-21"),
+        ("last night after twelve", "03-11 to 03-11 08:00"),
         ("in May", "2025-05-01 to 2025-06-01"),
         ("in March 2024", "2024-03-01 to 2024-04-01"),
         ("before February", "1971-01-01 to 02-01"),
@@ -79,6 +81,9 @@ def test_mail_looks_back(words, expected):
         ("from seven to nine pm", "03-11 19:00 to 03-11 21:00"),
         ("from Friday to Monday", "03-13 to 03-17"),
         ("from Monday to Friday", "03-16 to 03-21"),
+        ("on the 5th of this month", "03-05 to 03-06"),
+        ("tonight before twelve", "03-11 18:00 to 03-12"),
+        ("tonight from ten to one", "03-11 22:00 to 03-12 01:00"),
         ("by Friday", "03-11 15:00 to 03-14"),
     ],
 )

@@ -5,6 +5,7 @@ import pytest
 
 from language.clock_words import say_clock, say_length
 from language.repeats import say_repeat
+from language.times import future_time
 from language.when import read_when
 
 NOW = datetime(2026, 3, 11, 10, tzinfo=ZoneInfo("America/New_York"))  # a Wednesday
@@ -21,6 +22,15 @@ NOW = datetime(2026, 3, 11, 10, tzinfo=ZoneInfo("America/New_York"))  # a Wednes
         ("quarter to three, an hour and a half", None, time(14, 45), None, 90),
         ("in two hours", date(2026, 3, 11), time(12), None, None),
         ("next Thursday from eleven to one", date(2026, 3, 19), time(11), time(13), None),
+        ("at three for an hour and fifteen minutes", None, time(15), None, 75),
+        ("at three for 1.25 hours", None, time(15), None, 75),
+        ("at eight for 10.5 hours", None, time(8), None, 630),
+        ("tonight at twelve", date(2026, 3, 11), time(0), None, None),
+        ("Friday at quarter to midnight", date(2026, 3, 13), time(23, 45), None, None),
+        ("at half past midnight", None, time(0, 30), None, None),
+        ("at half past noon for ninety minutes", None, time(12, 30), None, 90),
+        ("tonight at half past twelve", date(2026, 3, 11), time(0, 30), None, None),
+        ("in ninety minutes", date(2026, 3, 11), time(11, 30), None, None),
         ("a one on one for three people", None, None, None, None),
     ],
 )
@@ -54,6 +64,23 @@ def test_what_is_said_of_a_repeat_is_its_rule(words, rule, said):
 def test_a_date_that_does_not_exist_is_not_taken_for_another():
     when = read_when("party on February 31st", NOW)
     assert when.impossible and when.days is None
+    assert read_when("party on the 31st of this month", NOW.replace(month=4)).impossible
+
+
+@pytest.mark.parametrize(
+    ("words", "hour_now", "expected"),
+    [
+        ("tonight at eleven", 10, "11 23:00"),
+        ("tonight at five", 10, "11 17:00"),
+        ("tonight at twelve", 10, "12 00:00"),
+        ("tonight at one", 10, "12 01:00"),
+        ("tonight at one", 0, "11 01:00"),
+        ("at one at night", 10, "12 01:00"),
+        ("Friday night at 2 am", 10, "14 02:00"),
+    ],
+)
+def test_a_night_runs_past_midnight(words, hour_now, expected):
+    assert f"{future_time(words, NOW.replace(hour=hour_now)):%d %H:%M}" == expected
 
 
 def test_times_and_lengths_are_said_as_a_person_does():
