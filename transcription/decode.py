@@ -17,7 +17,7 @@ CUT_OFF = "The recording is cut off or damaged, so part of it may be missing."
 # Playlist formats name other files and URLs, so only these demuxers may run.
 _FORMATS = "ogg,matroska,mov,mp3,wav,w64,aac,aiff,flac,amr,caf,asf,au"
 _NO_SOUND = "The recording is cut off or damaged before any sound."
-_NOT_AUDIO = "This is not audio that I can read, such as OGG, WebM, M4A, MP3 or WAV."
+NOT_AUDIO = "This is not audio that I can read, such as OGG, WebM, M4A, MP3 or WAV."
 
 # AAC sample rates by their index in the standard, one for each layout of frequency bands.
 _AAC_RATE_INDEXES = (4, 8, 6, 5, 11)  # 44.1 (also reads 48), 16, 24, 32 and 8 kHz
@@ -40,7 +40,7 @@ def decode(data: bytes, limits: AudioLimits, rate_hz: int = SAMPLE_RATE_HZ) -> A
             metadata_errors="ignore",
         )
     except (av.FFmpegError, ValueError, OSError) as error:
-        raise AudioError("not_audio", _NO_SOUND if is_cut_off(data) else _NOT_AUDIO) from error
+        raise AudioError("not_audio", _NO_SOUND if is_cut_off(data) else NOT_AUDIO) from error
     with container:
         if not container.streams.audio:
             raise AudioError("not_audio", "This file has no audio track.")
@@ -54,16 +54,6 @@ def decode(data: bytes, limits: AudioLimits, rate_hz: int = SAMPLE_RATE_HZ) -> A
             raise AudioError("not_audio", _NO_SOUND)
         raise AudioError("empty_audio", "The recording is empty.")
     return Audio(samples, rate_hz, (CUT_OFF,) if damaged else ())
-
-
-def decode_pcm(data: bytes, rate_hz: int, limits: AudioLimits) -> Audio:
-    """Headerless 16-bit little-endian mono, as a microphone delivers it."""
-    data = data[: len(data) // 2 * 2]
-    _check_bytes(data, limits)
-    limits.check_length(len(data) / 2 / rate_hz)
-    frame = av.AudioFrame.from_ndarray(np.frombuffer(data, "<i2")[None], "s16", "mono")
-    frame.sample_rate = rate_hz
-    return Audio(_resample([frame], limits, SAMPLE_RATE_HZ))
 
 
 def _check_bytes(data: bytes, limits: AudioLimits) -> None:
@@ -115,7 +105,7 @@ class _Reader:
 def _resample(frames: Iterable[av.AudioFrame], limits: AudioLimits, rate_hz: int) -> Samples:
     parts: list[Samples] = []
     count = 0
-    for frame in _mono_frames(frames, rate_hz):
+    for frame in mono_frames(frames, rate_hz):
         parts.append(frame.to_ndarray()[0].astype(np.float32, copy=False))
         count += frame.samples
         limits.check_length(count / rate_hz)
@@ -127,7 +117,7 @@ def _resample(frames: Iterable[av.AudioFrame], limits: AudioLimits, rate_hz: int
     return samples
 
 
-def _mono_frames(frames: Iterable[av.AudioFrame], rate_hz: int) -> Iterator[av.AudioFrame]:
+def mono_frames(frames: Iterable[av.AudioFrame], rate_hz: int) -> Iterator[av.AudioFrame]:
     resampler, shape = None, None
     try:
         for frame in frames:
@@ -142,7 +132,7 @@ def _mono_frames(frames: Iterable[av.AudioFrame], rate_hz: int) -> Iterator[av.A
         if resampler:
             yield from resampler.resample(None)
     except av.FFmpegError as error:
-        raise AudioError("not_audio", _NOT_AUDIO) from error
+        raise AudioError("not_audio", NOT_AUDIO) from error
 
 
 def _salvage_aac(media: bytes, limits: AudioLimits, rate_hz: int) -> Samples:

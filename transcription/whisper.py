@@ -4,14 +4,17 @@ Stock faster-whisper pads everything to 30 seconds, and the encoder's cost follo
 A short window is several times quicker but can loop, so a doubtful result is made again the
 stock way. In any window Whisper may pass over a sentence, so the words of a longer piece are
 lined up with its speech, and a piece with a hole in it is read again in parts.
+
+Live audio goes through `QuickEncoder` and `QuickDecoder`, and only a loop is worth the wait for
+the stock window.
 """
 
 import logging
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from difflib import SequenceMatcher
-from functools import partial
+from functools import cached_property, partial
 from pathlib import Path
 
 import ctranslate2
@@ -19,21 +22,29 @@ import numpy as np
 from faster_whisper import WhisperModel
 from faster_whisper.tokenizer import Tokenizer
 from faster_whisper.transcribe import get_suppressed_tokens
+from threadpoolctl import threadpool_limits
 
 from transcription.audio import SAMPLE_RATE_HZ, Samples
-from transcription.speech import Piece
+from transcription.graph import release_working_memory
+from transcription.memory import release_memory
+from transcription.quick_decoder import Found, QuickDecoder, Search
+from transcription.quick_encoder import QuickEncoder
+from transcription.speech import Live, Piece
 from transcription.transcriber import EngineError, Hints, joined_words
 
 _log = logging.getLogger(__name__)
 
 _SHORTEST_WINDOW_S, _PADDING_S = 10, 2
+_SHORTEST_LIVE_S, _LIVE_PADDING_S = 2, 0.4
 _POSITIONS_PER_SECOND = 50
 _CHECKED_FROM_S, _PART_CHECKED_FROM_S, _LONGEST_SKIP_S = 8, 3, 1.0
 _JUDGED_PADDING_S, _MOST_JUDGED_S = 1.5, 10
+_RELEASED_FROM_S = 7
 _BEAM = 3  # the encoder dominates, so this costs little more than greedy search
 _TOKENS_PER_SECOND, _SPARE_TOKENS, _MOST_TOKENS = 8, 12, 224
 _DOUBTFUL_LOG_PROBABILITY = -1.0
 _NO_SPEECH = 0.6
+_TOKENS_BEFORE = 16
 _MOST_TERMS, _MOST_PRIMER_TOKENS, _MOST_REPLACED = 8, 64, 4
 _CONFIRMING = re.compile(r"\bsen[dt]", re.I)  # priming would turn a near miss into "send it"
 # What Whisper says to fill a gap, learned from subtitles.
@@ -49,6 +60,7 @@ class _Reading:
     log_probability: float
     no_speech: float
     complete: bool = True
+    is_live: bool = False
     skipped_s: float = 0
     """The longest stretch of speech that no word of the text lines up with."""
 
@@ -56,14 +68,18 @@ class _Reading:
     def is_noise(self) -> bool:
         """Low confidence alone is no sign: a strong accent has that too."""
         unsure = self.no_speech > 0.18 and self.log_probability - self.no_speech < -1.2
+        unsure &= not self.is_live or self.no_speech > _NO_SPEECH  # reused silence raises it
         shaky = self.log_probability < -0.5 or self.no_speech > 0.18
         return unsure or (shaky and _FILLER.fullmatch(self.text) is not None)
 
     @property
-    def is_doubtful(self) -> bool:
+    def loops(self) -> bool:
         words = "".join(f"{word} " for word in re.findall(r"\w+", self.text.lower()))
-        looped = not self.complete or _LOOP.search(words) is not None
-        return looped or self.log_probability < _DOUBTFUL_LOG_PROBABILITY
+        return not self.complete or _LOOP.search(words) is not None
+
+    @property
+    def is_doubtful(self) -> bool:
+        return self.loops or self.is_noise or self.log_probability < _DOUBTFUL_LOG_PROBABILITY
 
 
 class Whisper:
@@ -72,6 +88,7 @@ class Whisper:
 
     def __init__(self, folder: Path, language: str | None, threads: int, device: str) -> None:
         """With no language, each piece's is detected. `device` is cpu, cuda or auto."""
+        self._folder, self._threads = folder, threads
         self._model = _load(folder, threads, device)
         self._language = language if self._model.model.is_multilingual else "en"
         if language and language not in self._model.supported_languages:
@@ -79,15 +96,27 @@ class Whisper:
         self._suppressed = get_suppressed_tokens(self._tokenizer("en"), [-1])
 
     def words(self, piece: Piece, hints: Hints | None = None) -> str:
-        encoded = self._encoded(piece)
+        try:
+            return self._words(piece, hints)
+        finally:
+            if piece.seconds > _RELEASED_FROM_S and not (piece.live and piece.live.rough):
+                if piece.live and self._quick:
+                    release_working_memory()
+                release_memory()
+
+    def _words(self, piece: Piece, hints: Hints | None) -> str:
+        encoded, live = self._encoded(piece), piece.live
         first = self._short_window(piece, encoded)
+        if live and _only_repeats(first.text, live.before):
+            first = self._short_window(replace(piece, live=replace(live, before="")), encoded)
         if first.is_noise and (not piece.clear or first.no_speech > _NO_SPEECH):
             return ""
+        if live and live.rough:
+            return "" if first.loops else first.text
         if first.skipped_s > _LONGEST_SKIP_S:
             return joined_words(self, piece.divided(piece.seconds * 0.8), hints)
-        readings = (
-            self._full_window(piece.samples) if first.is_doubtful or first.is_noise else [first]
-        )
+        again = not first.complete if live else first.is_doubtful
+        readings = self._full_window(piece.samples) if again else [first]
         # Where there is clearly a voice, a doubtful word beats a silent gap.
         kept = [r for r in readings if not r.is_noise or (piece.clear and r.no_speech < _NO_SPEECH)]
         text = " ".join(reading.text for reading in kept if re.search(r"\w", reading.text))
@@ -99,12 +128,37 @@ class Whisper:
             return with_terms(text, self._short_window(piece, encoded, terms).text, terms)
         return text
 
+    def warm(self) -> None:
+        """Builds what live audio needs, and runs it once."""
+        silence = np.zeros(SAMPLE_RATE_HZ, np.float32)
+        self.words(Piece(silence, silence[:1], live=Live(rough=True)))
+
+    @cached_property
+    def _quick(self) -> tuple[QuickEncoder, QuickDecoder] | None:
+        if self._model.model.device != "cpu":
+            return None
+        threadpool_limits(1, "blas")  # NumPy's threads spin after the features, on the same cores
+        file, tokens = self._folder / "model.bin", self._tokenizer("en")
+        encoder = QuickEncoder(file, self._threads)
+        release_memory()
+        decoder = QuickDecoder(file, self._threads, tokens.eot, tokens.no_speech, self._suppressed)
+        release_memory()
+        return encoder, decoder
+
     def _encoded(self, piece: Piece) -> ctranslate2.StorageView:
-        model, speech, seconds = self._model, piece.samples, piece.seconds
-        window = int(max(seconds + _PADDING_S, _SHORTEST_WINDOW_S) * SAMPLE_RATE_HZ)
-        window -= window % (SAMPLE_RATE_HZ // _POSITIONS_PER_SECOND)
-        features = model.feature_extractor(np.pad(speech, (0, window - len(speech))), padding=0)
-        return model.encode(features)
+        def features(seconds: float) -> Samples:
+            window = int(seconds * _POSITIONS_PER_SECOND) * SAMPLE_RATE_HZ // _POSITIONS_PER_SECOND
+            padded = np.pad(piece.samples, (0, window - len(piece.samples)))
+            return np.asarray(self._model.feature_extractor(padded, padding=0))
+
+        window_s = max(piece.seconds + _PADDING_S, _SHORTEST_WINDOW_S)
+        if not (piece.live and self._quick):
+            return self._model.encode(features(window_s))
+        own_s = max(piece.seconds + _LIVE_PADDING_S, _SHORTEST_LIVE_S)
+        own_s = own_s if window_s == _SHORTEST_WINDOW_S else window_s
+        return ctranslate2.StorageView.from_array(
+            self._quick[0].encode(features(own_s), piece.live)
+        )
 
     def _short_window(
         self, piece: Piece, encoded: ctranslate2.StorageView, terms: Sequence[str] = ()
@@ -113,21 +167,21 @@ class Whisper:
         language = self._language or model.model.detect_language(encoded)[0][0][0].strip("<|>")
         tokenizer = self._tokenizer(language)
         most_tokens = min(int(seconds * _TOKENS_PER_SECOND) + _SPARE_TOKENS, _MOST_TOKENS)
-        prompt = _primer(tokenizer, terms)
-        result = model.model.generate(
-            encoded,
-            [[*prompt, *tokenizer.sot_sequence, tokenizer.no_timestamps]],
-            beam_size=_BEAM,
-            max_length=min(
-                2 * (most_tokens + len(prompt)), 2 * _MOST_TOKENS
-            ),  # CTranslate2 keeps half for the prompt
-            suppress_tokens=self._suppressed,
-            return_scores=True,
-            return_no_speech_prob=True,
-        )[0]
-        tokens, skipped_s = result.sequences_ids[0], 0.0
+        prompt, live = _primer(tokenizer, terms), piece.live
+        if live:
+            live.check()
+            if live.before and not terms:
+                prompt = [
+                    tokenizer.sot_prev,
+                    *tokenizer.encode(f" {live.before}")[-_TOKENS_BEFORE:],
+                ]
+        is_rough = live is not None and live.rough
+        start, beams = len(prompt), 1 if is_rough else _BEAM
+        prompt = [*prompt, *tokenizer.sot_sequence, tokenizer.no_timestamps]
+        found = self._decoded(encoded, Search(prompt, start, beams, most_tokens), live)
+        tokens, skipped_s = found.tokens, 0.0
         is_long = seconds > (_PART_CHECKED_FROM_S if piece.is_part else _CHECKED_FROM_S)
-        if tokens and is_long and not terms:
+        if tokens and is_long and not terms and not is_rough:
             frames = len(speech) // model.feature_extractor.hop_length
             path = model.model.align(encoded, tokenizer.sot_sequence, [tokens], frames)[
                 0
@@ -138,11 +192,31 @@ class Whisper:
             )
         return _Reading(
             tokenizer.decode(tokens).strip(),
-            result.scores[0] * len(tokens) / (len(tokens) + 1),
-            result.no_speech_prob,
+            found.log_probability,
+            found.no_speech,
             complete=len(tokens) < most_tokens - 1,
+            is_live=live is not None,
             skipped_s=skipped_s,
         )
+
+    def _decoded(
+        self, encoded: ctranslate2.StorageView, search: Search, live: Live | None
+    ) -> Found:
+        if live and self._quick:
+            return self._quick[1].decode(np.asarray(encoded), search, live)
+        result = self._model.model.generate(
+            encoded,
+            [search.prompt],
+            beam_size=search.beams,
+            # CTranslate2 keeps half for the prompt.
+            max_length=2 * min(search.most_tokens + search.start, _MOST_TOKENS),
+            suppress_tokens=self._suppressed,
+            return_scores=True,
+            return_no_speech_prob=True,
+        )[0]
+        tokens = result.sequences_ids[0]
+        mean = result.scores[0] * len(tokens) / (len(tokens) + 1)
+        return Found(tokens, mean, result.no_speech_prob)
 
     def _likelihoods(
         self,
@@ -178,6 +252,12 @@ class Whisper:
     def _tokenizer(self, language: str) -> Tokenizer:
         multilingual = self._model.model.is_multilingual
         return Tokenizer(self._model.hf_tokenizer, multilingual, "transcribe", language)
+
+
+def _only_repeats(text: str, before: str) -> bool:
+    """In doubt, Whisper copies its prompt."""
+    words, earlier = (re.findall(r"\w+", one.lower()) for one in (text, before))
+    return bool(words) and earlier[-len(words) :] == words
 
 
 def _primer(tokenizer: Tokenizer, terms: Sequence[str]) -> list[int]:

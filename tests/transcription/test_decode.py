@@ -7,7 +7,7 @@ import pytest
 
 from tests.support import MEMOS, encode
 from transcription.audio import AudioError, AudioLimits
-from transcription.decode import CUT_OFF, decode, decode_file, decode_pcm
+from transcription.decode import CUT_OFF, decode, decode_file
 from transcription.encode import to_mp3, to_wav
 
 LIMITS = AudioLimits()
@@ -127,10 +127,6 @@ def test_limits_are_named():
         decode_file(MEMOS / "reply-to-dana.ogg", AudioLimits(megabytes=0.01))
     with pytest.raises(AudioError, match=r"limit of 0\.05 minutes"):
         decode_file(MEMOS / "reply-to-dana.ogg", AudioLimits(minutes=0.05))
-
-
-def test_pcm_is_resampled_and_a_stray_byte_ignored():
-    assert decode_pcm(bytes(2 * 44_100 + 1), 44_100, LIMITS).seconds == pytest.approx(1, abs=0.01)
 
 
 @pytest.mark.parametrize("write", [to_wav, to_mp3])
