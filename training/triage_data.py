@@ -9,11 +9,13 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 from email.message import EmailMessage
 from email.utils import format_datetime
+from functools import partial
 from pathlib import Path
 
 import numpy as np
 from scipy import sparse
 from sklearn.linear_model import LogisticRegression
+from sklearn.svm import LinearSVC
 
 from language.embeddings import SentenceEncoder
 from mail.parse import MessageLimits, parse
@@ -69,7 +71,7 @@ def public_triage(data: Path) -> list[Example]:
         category = _LABELS.get(row["category"], row["category"].lower())
         is_unclear = row["is_phishing"] or row["promotional_subtype"] == "adversarial"
         spam = True if row["promotional_subtype"] == "spam" else None if is_unclear else False
-        raw = _eml(row["sender"], row["subject"], row["body"], To=", ".join(row["to"]))
+        raw = eml(row["sender"], row["subject"], row["body"], To=", ".join(row["to"]))
         examples.append(Example("triage", raw, category, spam))
     return examples
 
@@ -84,7 +86,7 @@ def written() -> list[Example]:
             headers = {"List-Unsubscribe": "<https://a.example>"} if group == "newsletter" else {}
             # Today's wanted bulk mail is HTML, which in the spam corpus is mostly spam.
             html = group in categories and number % 3 > 0
-            raw = _eml(_SENDERS.get(sender, sender), subject, text, html, **headers)
+            raw = eml(_SENDERS.get(sender, sender), subject, text, html, **headers)
             examples.append(Example("written", raw, categories.get(group, group), group == "spam"))
     return examples
 
@@ -99,18 +101,25 @@ def fit(
     weights: Sequence[float],
     cost: float,
     scales: tuple[float, float, float],
+    rarity: float = 0,
+    by_margin: bool = False,
 ) -> Linear:
-    """`scales` say how much words, meaning and traits count."""
+    """`scales` say how much words, meaning and traits count. `rarity` favours rare words.
+
+    A model fitted `by_margin` chooses better, but its scores are no likelihoods.
+    """
     words = sparse.lil_matrix((len(rows), BUCKETS))
     for at, row in enumerate(rows):
         words.rows[at], words.data[at] = list(row.words), [row.word_value] * len(row.words)
     dense = np.stack([row.dense for row in rows])
     scale = np.repeat(scales, (BUCKETS, MEANING, dense.shape[1] - MEANING)).astype(float)
     # A word of a single message teaches nothing, and could be traced to that message.
-    scale[:BUCKETS] *= words.tocsr().getnnz(axis=0) > 1
+    uses = words.tocsr().getnnz(axis=0)
+    scale[:BUCKETS] *= (uses > 1) * np.log(len(rows) / np.maximum(uses, 1)) ** rarity
     used = np.flatnonzero(scale)
     matrix = (sparse.hstack([words, dense]).tocsr() @ sparse.diags(scale))[:, used]
-    model = LogisticRegression(C=cost, max_iter=1000).fit(matrix, labels, sample_weight=weights)
+    kind = partial(LinearSVC, dual=True, random_state=0) if by_margin else LogisticRegression
+    model = kind(C=cost, max_iter=1000).fit(matrix, labels, sample_weight=weights)
     learned = np.zeros((len(scale) + 1, len(model.intercept_)))
     learned[used], learned[-1] = model.coef_.T * scale[used, None], model.intercept_
     return Linear(learned.astype(np.float16))
@@ -130,7 +139,7 @@ def _mbox(file: Path) -> Iterator[bytes]:
         box.close()
 
 
-def _eml(sender: str, subject: str, text: str, html: bool = False, **headers: str) -> bytes:
+def eml(sender: str, subject: str, text: str, html: bool = False, **headers: str) -> bytes:
     message = EmailMessage()
     fields = {"From": sender, "Subject": subject, "Date": format_datetime(_DATE)} | headers
     for name, value in fields.items():

@@ -39,15 +39,12 @@ class Asks:
         self._load_encoder = load_encoder
 
     def is_request(self, sentence: str) -> bool:
-        return self._probability(sentence, _gram_score(sentence)) >= 0.5
-
-    def _probability(self, sentence: str, gram_score: float) -> float:
         if re.fullmatch(r"\S+(?: \S+)?\?", sentence):  # "Agreed?": too short for the corpus
-            return 0.5
-        score = gram_score
+            return True
+        score = _gram_score(sentence)
         if score > _HOPELESS:
             score += float(meaning(sentence, self._load_encoder()) @ _weights()["meaning"])
-        return float(1 / (1 + np.exp(-2 * score)))
+        return score >= 0
 
 
 def own_sentences(text: str) -> list[str]:

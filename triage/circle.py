@@ -101,7 +101,7 @@ def circle_of(store: Store) -> Circle:
     trusted = (
         Person(contact.person.name, address)
         for contact in People(store).all()
-        if contact.written_to or contact.saved
+        if contact.is_trusted
         for address in (contact.person.address, *contact.other_addresses)
     )
     circle = Circle(trusted, me)

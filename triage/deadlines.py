@@ -64,7 +64,8 @@ def _time_of(lead: str, words: str, sent: datetime) -> datetime | None:
     if end := _END_OF.match(words):
         later = bool(end["next"])
         if end["unit"] == "w":
-            return on(sent.date() + timedelta(days=(4 - sent.weekday()) % 7 + 7 * later))
+            to_friday = 4 - sent.weekday()  # at the weekend, both weeks mean the coming one
+            return on(sent.date() + timedelta(days=to_friday + 7 * (later or to_friday < 0)))
         first = (sent.date().replace(day=1) + timedelta(days=32 * (1 + later))).replace(day=1)
         return on(first - timedelta(days=1))
     return _named("before" if lead == "before" else "by", words, sent)

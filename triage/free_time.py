@@ -3,17 +3,13 @@
 from collections.abc import Iterable, Iterator, Sequence
 from datetime import UTC, date, datetime, time, timedelta, tzinfo
 
+from language.times import after as after
 from mail.calendars.events import Event
 
 Stretch = tuple[datetime, datetime]
 
 SHORTEST = timedelta(minutes=15)
 _STEP = timedelta(minutes=30)
-
-
-def after(moment: datetime, length: timedelta) -> datetime:
-    """By elapsed time, whatever the clocks do meanwhile."""
-    return (moment.astimezone(UTC) + length).astimezone(moment.tzinfo)
 
 
 def length_of(start: datetime, end: datetime) -> timedelta:

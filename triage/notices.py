@@ -31,6 +31,7 @@ notices = Table(
     Column("told", Boolean, nullable=False),
     PrimaryKeyConstraint("owner", "key"),
     Index(None, "owner", "told", "due"),
+    Index(None, "told", "due"),
 )
 
 

@@ -55,9 +55,15 @@ def own_words(message: Message) -> str:
 def read(
     message: Message, encoder: Callable[[], SentenceEncoder], models: Models, zone: tzinfo
 ) -> Reading:
+    subject, words = bare_subject(message.subject), own_words(message)
+    if message.from_me:  # it is never sorted by its words, so no model is loaded for it
+        due = deadline_in(f"{subject}.\n{words}", "", message.date.astimezone(zone))
+        scores = dict.fromkeys(CATEGORIES, 0.0)
+        return Reading(
+            0, scores, "", False, "", "", due, topics_of(subject, words), sentiment_of(words)
+        )
     found = features(message, encoder())
     spam = float(models.spam.scores(found)[0])
-    subject, words = bare_subject(message.subject), own_words(message)
     sentences = own_sentences(words if message.spoken else subject)
     may_ask = message.kind == "person" and (spam < _PLAINLY_SPAM or len(sentences) == 1)
     likeliest = _likeliest(sentences) if may_ask else []

@@ -11,8 +11,8 @@ from sqlalchemy import select
 from language.embeddings import SentenceEncoder
 from mail.mailbox import Mailbox
 from mail.message import Message, Person
+from mail.rows import batches
 from mail.tables import messages
-from mail.threads import batches
 from store.choices import Choices
 from store.database import Store
 from triage.circle import Circle, circle_of

@@ -23,6 +23,7 @@ SENT = NOW.replace(hour=9)
         ("The deadline for comments is April 2.", "04-02 23:59"),
         ("You must answer within 2 hours.", "03-11 11:00"),
         ("I need it today.", "03-11 23:59"),
+        ("Please send it by 12 tonight.", "03-11 23:59"),
         ("We need to raise it by 3.", None),
         ("The delay was due to Friday's storm.", None),
         ("I'll be home by Friday.", None),
@@ -32,6 +33,12 @@ SENT = NOW.replace(hour=9)
 def test_deadlines(text, due):
     found = deadline_in(text, "", SENT)
     assert (found and f"{found:%m-%d %H:%M}") == due
+
+
+@pytest.mark.parametrize(("sent", "due"), [(11, 20), (13, 20), (14, 20), (15, 20), (16, 27)])
+def test_at_the_weekend_next_week_is_the_one_about_to_begin(sent, due):
+    found = deadline_in("Please send it by the end of next week.", "", SENT.replace(day=sent))
+    assert found.day == due
 
 
 @pytest.mark.parametrize(

@@ -11,8 +11,8 @@ from mail.accounts import Accounts
 from mail.mailbox import Mailbox
 from mail.message import Message
 from mail.people import People
+from mail.rows import batches
 from mail.tables import messages
-from mail.threads import batches
 from store.choices import Choices
 from store.database import AnyRow, Store
 from triage.asks import Asks

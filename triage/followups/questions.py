@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import date, datetime, timedelta
 from typing import Literal
 
-from sqlalchemy import ColumnElement, exists, func, select
+from sqlalchemy import ColumnElement, exists, func, or_, select
 
 from language.words import stems
 from mail.accounts import Accounts
@@ -138,8 +138,7 @@ class Followups:
             where.append(_v.date <= wanted.end)
         if wanted.addresses:
             where.append(_is_to(awaited.c.address.in_(wanted.addresses)))
-        text = func.lower(_m.subject + " " + _m.spoken)
-        if words := [text.contains(stem, autoescape=True) for stem in stems(wanted.topic)]:
+        if words := [_says(stem) for stem in stems(wanted.topic)]:
             where.append(exists().where(_m.id == _v.message, *words))
         if not wanted.set_aside_too:
             where += [~_v.dropped, _v.hidden_until.is_(None) | (_v.hidden_until <= self._now)]
@@ -175,6 +174,13 @@ class Followups:
             row.dropped,
             row.hidden_until,
         )
+
+
+def _says(stem: str) -> ColumnElement[bool]:
+    """SQLite folds the case of ASCII letters only, and so does PostgreSQL in the C locale."""
+    forms = [stem] if stem.isascii() else [stem, stem.capitalize(), stem.upper()]
+    text = _m.subject + " " + _m.spoken
+    return or_(*(text.icontains(form, autoescape=True) for form in forms))
 
 
 def _is_to(condition: ColumnElement[bool]) -> ColumnElement[bool]:

@@ -37,12 +37,6 @@ _NAMES = {
     "delivery updates": r"(?:delivery|shipping|parcel|package|tracking) "
     r"(?:update|notification|notice|confirmation)s?",
 }
-_OVER = r"resolved|recovered|cleared|back (?:to normal|up|online)|is up|restored"
-_NOT_OVER = (
-    rf"unresolved|re-?opened|(?:\bnot|n't|never|until|once|when|will be|partially|to be|being)"
-    rf" (?:\w+ ){{0,2}}(?:{_OVER})|still (?:down|firing|failing|open|ongoing|critical|high)"
-    r"|(?:down|firing|failing) again"
-)
 _ALERT = r"alert|alarm|incident|monitor|outage|firing|threshold|uptime|health ?check"
 _FIRING = (
     "Alert: CPU usage is above the threshold on the production server.",
@@ -64,52 +58,6 @@ _OWED = (
     "Reminder: this invoice is overdue. Please pay the outstanding balance.",
 )
 BY_MEANING = {
-    "support tickets": Kind(
-        r"ticket|case\b|support|help ?desk|customer|error|can(?:'t|not)|unable|not work|broken"
-        r"|crash|bug\b|fail|problem|issue|refund",
-        r"\b(?:ticket|case|request)\W{0,3}(?:no\.? ?|id\W*)?[a-z]*-?\d{3,}"
-        r"|support (?:ticket|request|case)\b(?!s)|help ?desk|\[support\]",
-        (
-            "New support ticket. A customer reports a problem and is waiting for help.",
-            "I cannot log in to my account and the password reset gives an error. Please help.",
-            "The app crashes and is not working for us. Can your support team fix this issue?",
-            "The product I bought from you arrived broken. I would like a replacement or refund.",
-        ),
-        (
-            "Your tickets for the concert are attached. Show them at the door.",
-            "Your train ticket and seat reservation for the journey.",
-            "Thank you for all your support this year.",
-            "Weekly report from the support team: ticket volumes, staffing and plans.",
-            "There is a problem with the plan for the project, which we should talk over.",
-        ),
-        r"\b(?:concert|train|flight|parking|raffle|match|theatre|e-)\s?tickets?|boarding|\bseats?\b"
-        rf"|^\W*(?:{_ALERT}|resolved|critical|warning)\b",
-        least=0.35,
-    ),
-    "meeting requests": Kind(
-        r"invitation:|invit\w+ (?:\w+ ){0,4}(?:meet|call|review)|meeting request"
-        r"|request\w* (?:for )?a (?:meeting|call)"
-        r"|\b(?:can|could|shall|should|would|let's|like to|love to|want to|please|free|available"
-        r"|time)\b[^.?!]{0,60}\b(?:meet|meeting|call|chat|catch up|sync|get together|minutes"
-        r"|schedule|talk)\b|are you (?:free|available)|your availability",
-        r"^(?:updated )?invitation:|meeting (?:request|invit)|request for a meeting",
-        (
-            "Could we meet next week to discuss this? Let me know what time suits you.",
-            "Are you free for a 30 minute call on Tuesday afternoon?",
-            "I would like to schedule a meeting with you. Please send your availability.",
-            "You are invited to a meeting on Thursday at 10. Please accept or decline.",
-        ),
-        (
-            "Notes and action items from yesterday's meeting are attached.",
-            "Thanks for meeting with me today. It was good to talk.",
-            "Could you send me the slides before the meeting?",
-            "Join our free webinar. Register now to save your place.",
-            "The meeting has been cancelled.",
-        ),
-        r"^(?:accepted|declined|tentative\w*|cancell?ed)\b|meeting (?:notes|minutes|recap)"
-        r"|(?:notes|minutes) (?:from|of)\b|webinar",
-        least=0.3,  # a request is often one sentence in a message about something else
-    ),
     "receipts": Kind(
         r"receipt|paid|payment|charged|purchase|your order|renewed",
         r"\byour (?:\w+ ){0,3}receipt\b|^receipt\b|order confirm|payment (?:received|confirm)",
@@ -140,19 +88,6 @@ BY_MEANING = {
         rf"^\W*(?:{_ALERT}|critical|warning)\W*[]:]|\[(?:{_ALERT}|resolved)",
         (*_FIRING, *_RESOLVED),
         ("Deal alert: prices are down this weekend.", "Let us review our alerts at the meeting."),
-    ),
-    "resolved alerts": Kind(
-        rf"\b(?:{_OVER})\b|^\W*(?:ok|up|recovery)\W*[]:]",
-        rf"^\W*(?:(?:{_ALERT}) )?(?:resolved|recovered|recovery|cleared|ok)\W*[]:-]|\[resolved\b"
-        rf"|(?:{_ALERT})\b.*\b(?:{_OVER})\b",
-        (*_RESOLVED, *_FIRING),  # alike in meaning: only the words tell that one is over
-        (
-            "We resolved our disagreement over the contract.",
-            "Your ticket is resolved.",
-            "Following up on last week's incident, we need to decide what to change.",
-        ),
-        rf"{_NOT_OVER}|^\W*(?:firing|triggered)|^[^\n]*\?"
-        rf"|^(?![^\n]*(?:{_OVER}|\bok\b|recovery))[^\n]*(?:is down|critical|failing|urgent)",
     ),
     "delivery updates": Kind(
         r"parcel|package|shipment|shipped|dispatched|tracking|courier|delivered|for delivery",

@@ -13,7 +13,7 @@ from language.embeddings import SentenceEncoder
 from language.words import FUNCTION_WORDS
 from mail.message import Content, Person, bare_subject
 from triage.insights import Category
-from triage.rules import Condition
+from triage.rules import Condition, learned
 from triage.rules.kinds import BY_MEANING, ORDINARY
 
 _OPENING = 600  # characters; what a message is, it says early
@@ -24,9 +24,11 @@ _CATEGORIES: dict[str, Category] = {
     "urgent mail": "urgent",
     "personal mail": "personal",
 }
-_SENT_BY_MACHINES = ("receipts", "invoices", "alerts", "delivery updates", "support tickets")
+_SENT_BY_MACHINES = ("receipts", "invoices", "alerts", "delivery updates")
+_LEARNED = ("meeting requests", "support tickets", "resolved alerts")
 _ABOUT_AN_ACCOUNT = re.compile(
-    r"(?i)password|sign[ -]?in|security|verif|\bcode\b|\byour (?:\w+ )?(?:account|booking|order)"
+    r"(?i)password|\b(?:ticket|case)\W{0,3}\d"
+    r"|sign[ -]?in|security|verif|\bcode\b|\byour (?:\w+ )?(?:account|booking|order)"
 )
 
 
@@ -37,6 +39,12 @@ class Candidate:
     message: Content
     category: Callable[[], Category]
     encoder: Callable[[], SentenceEncoder]
+    is_stranger: bool = False
+    """Nothing but its words speaks for its sender."""
+
+    @cached_property
+    def learned_kind(self) -> str:
+        return learned.kind_of(self.message, self.encoder())
 
     @cached_property
     def opening(self) -> str:
@@ -68,12 +76,19 @@ def matches(condition: Condition, candidate: Candidate) -> bool:
 
 def is_kind(name: str, candidate: Candidate) -> bool:
     message = candidate.message
+    if name == "spam" and candidate.is_stranger and candidate.learned_kind == "spam":
+        return True
     if name in _CATEGORIES:
         return candidate.category() == _CATEGORIES[name]
     if name in ("bounces", "automatic replies") or message.kind in ("bounce", "auto_reply"):
         return (name, message.kind) in (("bounces", "bounce"), ("automatic replies", "auto_reply"))
+    if name == "newsletters" and candidate.is_stranger and not message.signs:
+        return candidate.learned_kind == name  # no header says what it is
     if name in ("newsletters", "notifications"):
         return message.kind == "bulk" and _is_newsletter(candidate) == (name == "newsletters")
+    if name in _LEARNED:
+        is_invitation = name == "meeting requests" and "invitation" in message.signs
+        return (is_invitation or candidate.learned_kind == name) and candidate.category() != "spam"
     if name in BY_MEANING:
         return _means(name, candidate) and candidate.category() != "spam"  # it poses as anything
     return (
@@ -86,8 +101,6 @@ def _means(name: str, candidate: Candidate) -> bool:
     kind, message = BY_MEANING[name], candidate.message
     if re.search(kind.veto, candidate.opening, re.I):
         return False
-    if name == "meeting requests" and "invitation" in message.signs:
-        return True
     if not re.search(kind.cue, candidate.opening, re.I):
         return False
     # A person's "Re: Invoice 12" talks about one, so its subject proves nothing.
