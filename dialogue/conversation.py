@@ -1,21 +1,28 @@
 """The one conversation that the websocket, REST and the command line are shells over."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import wait
 from dataclasses import dataclass, replace
-from datetime import datetime, timedelta, tzinfo
-from typing import Literal
+from datetime import UTC, datetime, timedelta, tzinfo
+from typing import Literal, NamedTuple
 
-from dialogue.actions.drafts import Confirm, Create, Revise
-from dialogue.actions.research import LookUp
-from dialogue.cards import Card, Outcome, Turn
-from dialogue.cards.drafts import DraftCard, draft_card
-from dialogue.cards.people import ResearchCard
+from dialogue import hooks
+from dialogue.actions.drafts import Confirm
+from dialogue.cards import Outcome, Turn
+from dialogue.cards.drafts import draft_card
+from dialogue.cut_short import answered, cut_short, uncut
 from dialogue.desk import Desk
 from dialogue.echo import without_confirming_words
-from dialogue.executor import Overtaken, execute, start_errand
+from dialogue.executor import Overtaken, start_errand
+from dialogue.executor.run import Run
+from dialogue.executor.vetting import vetted
+from dialogue.following import Following
+from dialogue.handsfree.overheard import TIME_TO_ANSWER, Appraisal, appraise
 from dialogue.history import History, RetryKey
+from dialogue.hooks.views import StoredNotes
+from dialogue.memos import unattended
 from dialogue.news import due_notices, failed_sends, has_news
+from dialogue.objections import APPROVE
 from dialogue.plan import Context, Mode, Plan
 from dialogue.privacy import made_discreet
 from dialogue.request import Request
@@ -23,22 +30,31 @@ from dialogue.skills import skill_for
 from dialogue.state import Ref, State
 from dialogue.understanding.phrasings import Phrasings
 from dialogue.understanding.understand import understand
+from dialogue.whereabouts import whereabouts
 from dialogue.wording import say_status
 from dialogue.writing.hearing import Hints, hints
 from dialogue.writing.readback import ref
 from dialogue.writing.waiting import with_pointer_to_next
-from mail.drafts import ENDED, IN_FLIGHT
 from store.choices import Choices
 from store.schema import new_id
 
-Button = Literal["send", "discard", "undo", "edit"]
+Button = Literal["send", "discard", "undo", "edit", "park", "open", "nudge"]
 
-_TIME_TO_ANSWER = timedelta(seconds=45)
+Keep = Callable[[Turn | Outcome], None]
+"""Stores what is about to be said, in the transaction that makes it true."""
+
+_LONG_AGO = datetime.min.replace(tzinfo=UTC)
+_STAYS_IN_MIND = timedelta(minutes=15)
+_CONFIRMING = ("control.send", "control.yes")
+_STAYS_PREPARED = timedelta(seconds=4)
 _BUTTON_INTENTS: dict[Button, str] = {
     "send": "control.send",
     "discard": "control.cancel",
     "undo": "control.undo",
     "edit": "edit.card",
+    "park": "control.park",
+    "open": "edit.resume",
+    "nudge": "write.nudge",
 }
 
 
@@ -52,6 +68,29 @@ class Utterance:
     whole: bool = True
     recorded: bool = False
     """A memo from a file, for which a short wait is fine, rather than a live turn."""
+    late: bool = False
+    """It was kept on a device with no connection. That is not the user's fresh word."""
+
+
+class _Keeping(NamedTuple):
+    warnings: Sequence[str]
+    retry: RetryKey | None
+    keep: Keep | None
+
+
+@dataclass(frozen=True)
+class _Prepared:
+    utterance: Utterance
+    state: State
+    at: datetime
+    request: Request
+    plan: Plan
+
+    def holds_for(self, utterance: Utterance, state: State, now: datetime) -> bool:
+        return (utterance, state) == (
+            self.utterance,
+            self.state,
+        ) and now - self.at < _STAYS_PREPARED
 
 
 class Conversation:
@@ -72,21 +111,23 @@ class Conversation:
         self._mode = mode
         self._history = History(desk.office.store)
         self._turn_id = resume
-        self._last_turn_at = desk.office.clock()
+        self._last_spoke_at = self._history.time_of(resume) if resume else _LONG_AGO
         self._state = self._history.state_after(resume) if resume else State()
-        self._incomplete: list[DraftCard | ResearchCard] = []
-        draft = self._context().draft
-        self._in_flight = (
-            {draft.id} if draft and draft.status in IN_FLIGHT and not draft.scheduled else set()
-        )
+        self._spoken_id = resume
+        self._prepared: _Prepared | None = None
+        self.steps: Sequence[hooks.Step] = ()
+        """Of the last turn."""
+        self.following = Following(desk, self._context().draft)
 
     @property
-    def awaits_outcome(self) -> bool:
-        return bool(self._in_flight)
+    def awaits_news(self) -> bool:
+        """Whether a send or research is about to end."""
+        return bool(self.following.sends or self.following.incomplete)
 
     @property
-    def awaits_research(self) -> bool:
-        return bool(self._incomplete)
+    def awaits_approval(self) -> bool:
+        """Whether a plugin has asked about a send, which confirming again answers."""
+        return self._state.approval is not None
 
     def understand(self, text: str) -> Request:
         """What the words ask for, doing nothing about it."""
@@ -100,31 +141,68 @@ class Conversation:
 
     def hints(self, heard: str) -> Hints:
         """The user's own terms and contacts that a first transcript may have missed."""
-        return hints(self._context(), heard)
+        return hints(self._context(), heard, self._phrasings.exact(heard) is not None)
 
-    def say(self, utterance: Utterance, retry: RetryKey | None = None) -> Turn:
-        def request(context: Context) -> Request:
-            understood = understand(utterance.text, context, self._phrasings, utterance.to)
-            return replace(understood, whole=utterance.whole, recorded=utterance.recorded)
+    def appraise(self, heard: str, wake_phrase: str | None, speaking: bool) -> Appraisal:
+        """Of words from an open microphone. `speaking` is whether they came over Saymail's."""
+        quiet_for = timedelta() if speaking else self._office.clock() - self._last_spoke_at
+        context = replace(self._context(), model=None)  # what is overheard stays on the machine
+        wake_phrase = context.preferences.wake_phrase if wake_phrase is None else wake_phrase
+        return appraise(heard, context, self._phrasings, wake_phrase, quiet_for)
 
-        return self._take_turn(request, utterance.warnings, retry)
+    def prepare(self, utterance: Utterance) -> str:
+        """Plans the answer to words that may yet go on, and gives its speech. Nothing is stored."""
+        context = self._context()
+        if context.model or utterance.recorded:  # planning would fetch
+            return ""
+        request = self._request(utterance, context)
+        if request.intent.startswith(("plugin.", APPROVE)):  # a plugin's code may do anything
+            return ""
+        plan = _plan(context, request)
+        if not any(isinstance(action, Confirm) for action in plan.actions):  # it starts a timer
+            self._prepared = _Prepared(utterance, self._state, context.now, request, plan)
+        return plan.speech
+
+    def say(
+        self, utterance: Utterance, retry: RetryKey | None = None, keep: Keep | None = None
+    ) -> Turn:
+        ready, self._prepared, context = self._prepared, None, self._context()
+        run, plan = Run(self._desk), None
+        if ready and ready.holds_for(utterance, self._state, context.now):
+            request, plan = ready.request, ready.plan
+        else:
+            with run.timing("understand"):
+                request = self._request(utterance, context)
+        return self._take_turn(
+            run, context, request, plan, _Keeping(utterance.warnings, retry, keep)
+        )
 
     def press(
-        self, button: Button, card: Ref, subject: str | None = None, body: str | None = None
+        self,
+        button: Button,
+        card: Ref,
+        subject: str | None = None,
+        body: str | None = None,
+        retry: RetryKey | None = None,
+        keep: Keep | None = None,
     ) -> Turn:
         request = Request(_BUTTON_INTENTS[button], card=card, subject=subject, body=body)
-        return self._take_turn(lambda context: request, (), None)
+        return self._take_turn(
+            Run(self._desk), self._context(), request, None, _Keeping((), retry, keep)
+        )
 
     def stop_held_mail(self) -> list[Turn]:
         """Undoes what was confirmed here and has not gone yet."""
-        drafts = [d for d in self._office.drafts.with_status("held") if d.id in self._in_flight]
-        return [self.press("undo", ref(draft)) for draft in drafts]
+        held = self._office.drafts.with_status("held")
+        return [self.press("undo", ref(d)) for d in held if d.id in self.following.sends]
 
     def earlier_answer(self, retry: RetryKey) -> Turn | None:
         return self._history.earlier_answer(retry)
 
     def turn_delivered(self, turn_id: str) -> None:
         """The user has had all of this turn. A report about an older one counts for nothing."""
+        if turn_id == self._spoken_id:
+            self._state, self._last_spoke_at = uncut(self._state), self._office.clock()
         if turn_id != self._turn_id:
             return
         for name, value in self._state.once_heard.items():
@@ -132,36 +210,48 @@ class Conversation:
         if self._state.reads_draft and self._state.draft:
             self.card_shown(self._state.draft)
 
+    def cut_short(self, unheard: Mapping[str, str]) -> None:
+        """The speech that the user has not had, by the id of its turn or announcement."""
+        if self._spoken_id and self._spoken_id in unheard:
+            self._state = cut_short(self._state, unheard[self._spoken_id])
+
+    def whereabouts(self) -> str | None:
+        """None if the last turn is too long ago for the user to be waiting."""
+        is_recent = self._office.clock() - self._last_spoke_at < _STAYS_IN_MIND
+        return whereabouts(self._context()) if is_recent else None
+
     def card_shown(self, card: Ref) -> None:
         if self._turn_id and card == self._state.draft:
-            self._state = replace(self._state, presented=card, presented_at=self._office.clock())
+            self._state = replace(
+                uncut(self._state), presented=card, presented_at=self._office.clock()
+            )
             self._history.update(self._turn_id, self._state)
 
-    def outcomes(self) -> list[Outcome]:
+    def outcomes(self, keep: Keep | None = None) -> list[Outcome]:
         """How the sends confirmed here have ended, each reported once."""
-        office, ended = self._office, []
-        for id in sorted(self._in_flight):
-            draft = office.drafts.get(id)
-            if draft is None or draft.status not in IN_FLIGHT or draft.scheduled:
-                self._in_flight.remove(id)
-            if draft and (draft.status in ENDED or (draft.status == "discarded" and draft.problem)):
-                office.outbox.mark_reported(draft)
-                card = draft_card(draft, self._desk.researcher)
-                ended.append(
-                    Outcome(id=new_id(), speech=say_status(draft, self._now()), cards=[card])
-                )
+        ended = []
+        for draft in self.following.ended_sends():
+            card = draft_card(draft, self._desk.researcher)
+            ended.append(Outcome(id=new_id(), speech=say_status(draft, self._now()), cards=[card]))
+            with self._office.store.transaction():
+                self._office.outbox.mark_reported(draft)
+                if keep:
+                    keep(ended[-1])
         return ended
 
-    def announcement(self) -> Outcome | None:
+    def announcement(self, keep: Keep | None = None) -> Outcome | None:
         """For a surface that can speak between turns. An open question gets time for its answer."""
         state, office = self._state, self._office
         asks = state.offers_send or state.offers_more or state.job or state.question
-        if (asks and office.clock() - self._last_turn_at < _TIME_TO_ANSWER) or not has_news(office):
+        is_asking = (
+            asks or state.listens
+        ) and office.clock() - self._last_spoke_at < TIME_TO_ANSWER
+        if is_asking or (state.on_hold and self._mode == "hands_free") or not has_news(office):
             return None
         with office.store.transaction():
             context = self._context()
             failed, news = failed_sends(office, context), due_notices(context)
-            self._in_flight -= {draft.id for draft, _ in failed}
+            self.following.sends -= {draft.id for draft, _ in failed}
             if not (speech := " ".join([*(line for _, line in failed), *news.lines])):
                 return None
             # Whatever is said next is no longer an answer to the last turn.
@@ -169,61 +259,72 @@ class Conversation:
             self._state = without_confirming_words(replace(state, speech=speech))
             if self._turn_id:
                 self._history.update(self._turn_id, self._state)
-        cards = [draft_card(draft, self._desk.researcher) for draft, _ in failed]
-        return Outcome(id=new_id(), speech=speech, cards=cards)
+            cards = [draft_card(draft, self._desk.researcher) for draft, _ in failed]
+            told = Outcome(id=new_id(), speech=speech, cards=cards)
+            if keep:
+                keep(told)
+        self._spoken_id, self._last_spoke_at = told.id, office.clock()
+        return told
 
-    def updated_cards(self) -> list[Card]:
-        """Cards that were returned before their research was done, each once it is."""
-        researcher, cards = self._desk.researcher, list[Card]()
-        for card in [c for c in self._incomplete if not researcher.is_pending(c.research.person)]:
-            self._incomplete.remove(card)
-            if isinstance(card, ResearchCard):
-                cards.append(ResearchCard(research=researcher.known(card.research.person)))
-            elif (draft := self._office.drafts.get(card.id)) and draft.version == card.version:
-                cards.append(draft_card(draft, researcher))
-        return cards
+    def _request(self, utterance: Utterance, context: Context) -> Request:
+        understood = understand(utterance.text, context, self._phrasings, utterance.to)
+        is_whole = utterance.whole and not (utterance.late and understood.intent in _CONFIRMING)
+        return replace(understood, whole=is_whole, recorded=utterance.recorded, late=utterance.late)
 
     def _take_turn(
-        self, ask: Callable[[Context], Request], warnings: Sequence[str], retry: RetryKey | None
+        self, run: Run, context: Context, request: Request, plan: Plan | None, keeping: _Keeping
     ) -> Turn:
-        context = self._context()
-        request = ask(context)
+        with run.timing("plan"):
+            plan = vetted(run, context, request, plan or _plan(context, request))
         try:
-            plan = _plan(context, request)
-            turn, is_new = self._commit(request, plan, warnings, retry)
+            turn, is_new = self._commit(run, request, plan, keeping)
         except Overtaken:
             with self._office.store.transaction():  # under the lock, nothing can overtake it again
-                plan = _plan(replace(self._context(), model=None), request)  # nor may it wait
-                turn, is_new = self._commit(request, plan, warnings, retry)
-        return self._after_errand(turn, plan) if is_new else turn
+                context = replace(self._context(), model=None)  # nor may it wait
+                plan = vetted(run, context, request, _plan(context, request))
+                turn, is_new = self._commit(run, request, plan, keeping)
+        self.steps = run.steps
+        if not is_new:
+            return turn
+        final = self._after_errand(run, turn, plan)
+        final = final.model_copy(update={"cards": [*final.cards, *run.cards()]})
+        if final != turn:
+            with self._office.store.transaction():
+                self._history.update(turn.id, self._state, final)
+                if keeping.keep:
+                    keeping.keep(final)
+        said, notes = (final.heard, final.intent, final.speech), StoredNotes(context.store)
+        self._desk.hooks.completed(hooks.Turn(context.user, *said, tuple(run.steps), notes))
+        return final
 
-    def _after_errand(self, turn: Turn, plan: Plan) -> Turn:
+    def _after_errand(self, run: Run, turn: Turn, plan: Plan) -> Turn:
         """The stored turn says only what is certain; an errand that ends in time says more."""
         if plan.errand is None or plan.then is None:
             return turn
         running = start_errand(plan.errand, self._desk)
-        if not wait([running], plan.errand.wait_s).done:
+        with run.timing_errand():
+            is_done = wait([running], plan.errand.wait_s).done
+        if not is_done:
             return turn
         context = self._context()
         final = made_discreet(context, turn.intent, plan.then(context, running.result()))
-        speech = turn.speech.removesuffix(plan.speech) + final.speech
-        turn = turn.model_copy(update={"speech": speech, "cards": list(final.cards)})
         self._state = without_confirming_words(replace(final.state, speech=final.speech))
-        self._history.update(turn.id, self._state, turn)
-        return turn
+        self._history.update(turn.id, self._state)
+        speech = turn.speech.removesuffix(plan.speech) + final.speech
+        return turn.model_copy(update={"speech": speech, "cards": list(final.cards)})
 
     def _commit(
-        self, request: Request, plan: Plan, warnings: Sequence[str], retry: RetryKey | None
+        self, run: Run, request: Request, plan: Plan, keeping: _Keeping
     ) -> tuple[Turn, bool]:
         """Stores the actions with the turn that reports them. False if a retry already had."""
         office, now = self._office, self._office.clock()
-        job = self._state.job
+        job, (warnings, retry, keep) = self._state.job, keeping
         with office.store.transaction():
             if retry and (earlier := self._history.earlier_answer(retry)):
                 return earlier, False
             news = self._news(request, plan)
-            execute([*plan.actions, *_look_ups(plan)], self._desk)
-            state = replace(plan.state, speech=plan.speech)
+            run.execute()
+            state = replace(answered(plan.state), speech=plan.speech)
             state = state if plan.shows_draft else without_confirming_words(state)
             cards = list(plan.cards)
             if plan.shows_draft and state.draft and (draft := office.drafts.get(state.draft.id)):
@@ -242,22 +343,18 @@ class Conversation:
                 warnings=list(warnings),
             )
             self._history.add(turn, state, now, retry)
-        self._turn_id, self._state, self._last_turn_at = turn.id, state, now
-        self._incomplete += [
-            card
-            for card in turn.cards
-            if isinstance(card, DraftCard | ResearchCard) and card.research.pending
-        ]
-        self._in_flight.update(
-            a.draft.id for a in plan.actions if isinstance(a, Confirm) and not a.scheduled
-        )
+            if keep:
+                keep(turn)
+        self._turn_id = self._spoken_id = turn.id
+        self._state, self._last_spoke_at = state, now
+        self.following.add(turn.cards, plan.actions)
         return turn, True
 
     def _news(self, request: Request, plan: Plan) -> list[str]:
         """A failed send cannot wait. The rest keeps out of drafting, and of short exchanges."""
         context = self._context()
         failed = failed_sends(self._office, context)
-        self._in_flight -= {draft.id for draft, _ in failed}
+        self.following.sends -= {draft.id for draft, _ in failed}
         lines = [line for _, line in failed if line not in plan.speech]
         is_busy = plan.shows_draft or plan.state.job or plan.state.question or request.answers
         if is_busy or (
@@ -275,11 +372,4 @@ class Conversation:
 
 def _plan(context: Context, request: Request) -> Plan:
     plan = made_discreet(context, request.intent, skill_for(request.intent)(context, request))
-    return with_pointer_to_next(context, request, plan)
-
-
-def _look_ups(plan: Plan) -> list[LookUp]:
-    """Research starts as soon as a recipient is known, even if the words are still to come."""
-    people = [a.letter.to[0] for a in plan.actions if isinstance(a, Create | Revise)]
-    people += plan.state.job.recipients[:1] if plan.state.job else []
-    return list(map(LookUp, people))
+    return with_pointer_to_next(context, request, unattended(context, request, plan))

@@ -1,7 +1,8 @@
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import tzinfo
 
+from dialogue.hooks import Hooks
 from dialogue.plan import Context, Mode, Preferences
 from dialogue.state import State
 from drafting.research import Researcher
@@ -22,6 +23,7 @@ class Desk:
     """Loads MiniLM when it is first needed."""
     push: Callable[[str], bool] | None = None
     """Sends a notification, if the user has opted in."""
+    hooks: Hooks = field(default_factory=Hooks)
 
     def context(
         self, state: State | None = None, mode: Mode = "push_to_talk", zone: tzinfo | None = None
@@ -40,4 +42,5 @@ class Desk:
             self.model,
             office.store,
             self.encoder,
+            self.hooks.skills,
         )

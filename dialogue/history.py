@@ -7,9 +7,11 @@ from pydantic import TypeAdapter
 from sqlalchemy import JSON, Column, Index, String, Table, UniqueConstraint
 
 from dialogue.cards import Turn
+from dialogue.hooks.views import erase_notes
 from dialogue.state import State
-from store.database import Store
+from store.database import AnyRow, Store
 from store.schema import Instant, metadata, owner_column
+from store.sessions import erase_events
 
 _KEPT_FOR = timedelta(days=30)
 _STATE = TypeAdapter(State)
@@ -26,6 +28,7 @@ turns = Table(
     Column("retry_digest", String),
     UniqueConstraint("owner", "retry_key"),
     Index(None, "owner", "created_at"),
+    Index(None, "created_at"),
 )
 
 
@@ -52,10 +55,17 @@ class History:
         self._store = store
 
     def state_after(self, turn_id: str) -> State:
+        return _STATE.validate_python(self._row(turn_id).state)
+
+    def time_of(self, turn_id: str) -> datetime:
+        at: datetime = self._row(turn_id).created_at
+        return at
+
+    def _row(self, turn_id: str) -> AnyRow:
         row = self._store.first(turns, turns.c.id == turn_id) if turn_id.isalnum() else None
         if row is None:
             raise UnknownTurn
-        return _STATE.validate_python(row.state)
+        return row
 
     def earlier_answer(self, retry: RetryKey) -> Turn | None:
         row = self._store.first(turns, turns.c.retry_key == retry.key)
@@ -79,6 +89,8 @@ class History:
 
     def erase(self) -> None:
         self._store.delete(turns)
+        erase_events(self._store)
+        erase_notes(self._store)
 
     def update(self, turn_id: str, state: State, turn: Turn | None = None) -> None:
         values = {"state": _STATE.dump_python(state, mode="json")}

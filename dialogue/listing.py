@@ -15,11 +15,11 @@ from dialogue.cards.messages import MessageCard
 from dialogue.cards.reports import RelationshipCard
 from dialogue.plan import Context, Plan
 from dialogue.request import Request
-from dialogue.state import Listing, Mention
+from dialogue.state import Item, Listing, Mention
 from dialogue.wording import say_person
 from language.spoken import say_span
 
-Item = TypeVar("Item")
+Entry = TypeVar("Entry")
 
 ITEMS_SAID = 3
 _MOST_WORDS = 40  # for the items; with the total, a turn stays near 20 seconds
@@ -32,12 +32,12 @@ def list_aloud(
     context: Context,
     request: Request,
     total: str,
-    items: Sequence[Item],
-    say: Callable[[Item], str],
-    card: Callable[[Item], Card],
+    items: Sequence[Entry],
+    say: Callable[[Entry], str],
+    card: Callable[[Entry], Card],
     from_index: bool = True,
     count: int | None = None,
-    key: Callable[[Item], str] = attrgetter("id"),
+    key: Callable[[Entry], str] = attrgetter("id"),
     at_first: int = ITEMS_SAID,
     most_words: int = _MOST_WORDS,
 ) -> Plan:
@@ -64,7 +64,12 @@ def list_aloud(
         ending = [f"Say more for the {rest}." if lines else "Say more for details."]
         listing = Listing(asked, (*said, *map(key, now_said)))
     cards = tuple(map(card, now_said))
-    named = tuple(filter(None, (mention(context, card) for card in cards)))
+    mentions = [mention(context, card) for card in cards]
+    named = tuple(filter(None, mentions))
+
+    def sender(one: Mention) -> str:
+        return f"{say_person(context.people.named(one.person))}."
+
     is_aside = listing is None and state.next is not None and state.next.intent == "read.walk"
     state = replace(
         state,
@@ -74,9 +79,13 @@ def list_aloud(
         next=state.next if is_aside else None,
         listed=(*(state.listed if request.continues else ()), *named),
         focus=named[0] if len(named) == 1 else None,
+        said_before=said,
+        items=tuple(
+            Item(key(item), (line, sender(one)) if one and context.private else (line,), one)
+            for item, line, one in zip(now_said, lines, mentions, strict=True)
+        ),
     )
-    senders = [f"{say_person(context.people.named(one.person))}." for one in named]
-    senders = list(dict.fromkeys(senders))
+    senders = list(dict.fromkeys(map(sender, named)))
     senders += [card.warning for card in cards if isinstance(card, MessageCard) and card.warning]
     return Plan(
         " ".join([*opening, *lines, *ending]),

@@ -1,28 +1,33 @@
 """What a skill is given, and what it returns."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
 from datetime import UTC, datetime, time, timedelta, tzinfo
 from functools import cached_property
+from pathlib import Path
 from typing import Any, Literal
 
 from dialogue.actions import Action, Errand
 from dialogue.cards import Card
-from dialogue.state import State
+from dialogue.hooks import Skill
+from dialogue.state import Question, State
 from drafting.letters import Letters
 from drafting.research import Researcher
 from language.embeddings import SentenceEncoder
 from language.models import LanguageModel
 from mail.accounts import Accounts
-from mail.drafts import Draft, Drafts
+from mail.drafts import OPEN, Draft, Drafts, Status
 from mail.mailbox import Mailbox
 from mail.people import Contact, People
 from store.choices import Choices
 from store.database import Store
+from store.users import name_of
 
 Mode = Literal["push_to_talk", "hands_free"]
 
 PRIVATE_MODE = "private_mode"
+CHANGEABLE: tuple[Status, ...] = (*OPEN, "held")
+"""A draft can still be edited, parked or discarded: confirmed perhaps, but not yet going."""
 
 
 @dataclass(frozen=True)
@@ -35,6 +40,8 @@ class Preferences:
     working_hours: tuple[time, time] = (time(9), time(17))
     zone: tzinfo = UTC
     """For work outside a conversation, which has its own."""
+    memo_folder: Path | None = None
+    wake_phrase: str = ""
 
 
 @dataclass(frozen=True)
@@ -54,6 +61,11 @@ class Context:
     model: LanguageModel | None
     store: Store
     encoder: Callable[[], SentenceEncoder]
+    added_skills: Sequence[Skill] = ()
+
+    @cached_property
+    def user(self) -> str:
+        return name_of(self.store)
 
     @cached_property
     def contacts(self) -> list[Contact]:
@@ -94,3 +106,11 @@ class Plan:
     errand: Errand | None = None
     then: "Callable[[Context, Any], Plan] | None" = None
     """Given the errand's result in time, a plan with no actions that takes this one's place."""
+
+
+def saying(
+    context: Context, speech: str, discreet: str | None = None, question: Question | None = None
+) -> Plan:
+    """A turn that only speaks, or asks. Without `discreet`, passengers hear `speech` itself."""
+    state = replace(context.state.carried_over(), question=question)
+    return Plan(speech, state, discreet=discreet or speech)

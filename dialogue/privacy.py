@@ -5,8 +5,10 @@ from dataclasses import replace
 from dialogue.actions.research import LookUp
 from dialogue.plan import Context, Plan
 
+WITHHELD = "Private mode is on, so I won't say that aloud."
+NOT_READ_OUT = "Private mode is on, so I won't read it out."
+
 _ABOUT_MAIL = ("read.", "calendar.", "contact.", "act.")
-_WITHHELD = "Private mode is on, so I won't say that aloud."
 
 
 def made_discreet(context: Context, intent: str, plan: Plan) -> Plan:
@@ -22,4 +24,4 @@ def made_discreet(context: Context, intent: str, plan: Plan) -> Plan:
     changes = any(not isinstance(action, LookUp) for action in plan.actions)
     # A question that was not heard must not be answered.
     state = replace(state, question=None)
-    return replace(plan, speech="Done." if changes else _WITHHELD, state=state)
+    return replace(plan, speech="Done." if changes else WITHHELD, state=state)

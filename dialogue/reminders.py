@@ -8,7 +8,7 @@ from pydantic import TypeAdapter
 
 from dialogue.actions.notices import AddNotice, CancelNotice
 from dialogue.listing import ITEMS_SAID
-from dialogue.plan import Context, Plan
+from dialogue.plan import Context, Plan, saying
 from dialogue.request import Request
 from dialogue.state import Cue, Question
 from dialogue.wording import say_about, say_person
@@ -61,7 +61,7 @@ def going_on(context: Context, request: Request) -> Plan:
         speech = "The reminder is back." if removed else "I've taken the reminder off."
         return Plan(speech, replace(state, undo=None), actions, discreet=speech)
     if request.answers is None or request.words == "no":
-        return Plan("Okay, no reminder.", state, discreet="Okay, no reminder.")
+        return saying(context, "Okay, no reminder.")
     kept = request.answers.kept
     if kept["when"]:
         what = re.sub(r"(?i)^(to|about|that) ", "", request.heard).strip(" .!")
@@ -80,9 +80,7 @@ def _set(context: Context, what: str, when: datetime | None, note: str = "") -> 
         is_known = when is not None and when > context.now
         speech = "What should I remind you of?" if is_known else "When should I remind you?"
         kept = {"what": what, "when": when.isoformat() if when and is_known else ""}
-        return Plan(
-            speech, replace(state, question=Question(INTENT, "words", kept)), discreet=speech
-        )
+        return saying(context, f"{note} {speech}".strip(), question=Question(INTENT, "words", kept))
     if message and focus:
         way = "to" if message.from_me else "from"
         what = f"the message {way} {say_person(focus.person)}, {say_about(message.subject)}"

@@ -43,6 +43,7 @@ class Request:
     whole: bool = True
     """False if the recording was cut off."""
     recorded: bool = False
+    late: bool = False
     sure: bool = True
     """False if the classifier only guessed the intent."""
 

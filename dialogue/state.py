@@ -99,6 +99,36 @@ class Listing:
 
 
 @dataclass(frozen=True)
+class Item:
+    """One item of a list, as a turn says it."""
+
+    key: str
+    ways: tuple[str, ...]
+    """Its words, and those of private mode."""
+    mention: Mention | None
+
+
+@dataclass(frozen=True)
+class Cut:
+    """Where a turn was broken off."""
+
+    whole: "State"
+    """As if it had been heard to its end."""
+    unheard: str
+    answered: bool = False
+    """Another turn, such as the "Okay" to "stop", has come since."""
+
+
+@dataclass(frozen=True)
+class Approval:
+    """A plugin's question about a send, which confirming again answers."""
+
+    keys: tuple[str, ...]
+    when: datetime | None
+    """The time that the first confirmation named."""
+
+
+@dataclass(frozen=True)
 class State:
     draft: Ref | None = None
     """The draft under discussion."""
@@ -118,6 +148,8 @@ class State:
     """What "next" goes on with, if not a list."""
     undo: Cue | None = None
     """What "undo" takes back, if the last change was not to a draft."""
+    unfinished: str = ""
+    """A request that the user broke off with "hold on"."""
 
     # The rest describes the last turn only.
     reads_draft: bool = False
@@ -132,6 +164,16 @@ class State:
     """Takes the place of the stored scope while that is being changed."""
     once_heard: dict[str, Any] = field(default_factory=dict)
     """Choices to store when the speech has been heard to its end."""
+    items: tuple[Item, ...] = ()
+    said_before: tuple[str, ...] = ()
+    """The keys of the same list's earlier items."""
+    cut: Cut | None = None
+    on_hold: bool = False
+    listens: bool = False
+    """It invited the user to speak, so whatever comes next is meant for Saymail."""
+    dictates: bool = False
+    """Whatever comes next goes on from `unfinished`."""
+    approval: Approval | None = None
 
     def carried_over(self) -> "State":
         return replace(
@@ -144,6 +186,14 @@ class State:
             speech="",
             scope=None,
             once_heard={},
+            items=(),
+            said_before=(),
+            cut=None,
+            on_hold=False,
+            listens=False,
+            dictates=False,
+            approval=None,
+            unfinished="" if self.dictates else self.unfinished,
         )
 
     def without_draft(self) -> "State":

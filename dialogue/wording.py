@@ -12,6 +12,13 @@ from mail.message import Person, bare_subject
 _NAMES_SAID = 2
 _SUBJECT_WORDS = 7
 
+# How answers most often begin. A server makes their audio when it starts.
+FIXED_OPENINGS = (
+    *("Okay.", "Yes?", "I heard:", "I'm back.", "Hear it first.", "Kept as a draft.", "Undone."),
+    *("I didn't catch that.", "I didn't hear anything.", "Nothing has gone yet.", "Who is it for?"),
+    *("Since your last briefing:", "Since yesterday:", "There's nothing more.", "Okay, dropped."),
+)
+
 
 def say_person(person: Person) -> str:
     return for_the_ear(shortened(person.name, 4)) or say_address(person.address)

@@ -8,6 +8,7 @@ from dialogue.cards.drafts import DraftCard
 from dialogue.cards.events import EventCard
 from dialogue.cards.followups import FollowupCard
 from dialogue.cards.messages import MessageCard
+from dialogue.cards.notes import NoteCard
 from dialogue.cards.people import ChoiceCard, ResearchCard
 from dialogue.cards.reports import RelationshipCard, WeekCard
 from dialogue.cards.rules import RuleCard
@@ -21,6 +22,7 @@ Card = Annotated[
     | ResearchCard
     | RelationshipCard
     | RuleCard
+    | NoteCard
     | WeekCard,
     Field(discriminator="type"),
 ]

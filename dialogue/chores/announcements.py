@@ -8,6 +8,7 @@ from dialogue.inbox.triaging import insight_of, is_vip
 from dialogue.wording import say_about, say_person
 from mail.activity import Activity
 from mail.message import Message
+from mail.search import Search
 from store.choices import Choices
 from triage.notices import Notice, Notices
 from triage.watches import Watches
@@ -30,7 +31,7 @@ _ANYTHING_ELSE = "Saymail has something to tell you."
 def notice_new_mail(desk: Desk) -> bool:
     office = desk.office
     choices, activity = Choices(office.store), Activity(office.store)
-    if (newest := activity.newest_id()) == (seen := choices.get(_SEEN, "")):
+    if (newest := Search(office.store).newest_id()) == (seen := choices.get(_SEEN, "")):
         return False
     watches, now = Watches(office.store), office.clock()
     watched = watches.all()

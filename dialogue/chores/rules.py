@@ -5,7 +5,7 @@ from dialogue.actions.changes import ChangeMail
 from dialogue.actions.drafts import Create
 from dialogue.chores import chore
 from dialogue.desk import Desk
-from dialogue.executor import execute
+from dialogue.executor.run import Run
 from dialogue.tidying.changing import HOW_TO_HEAR_DRAFTS, Order, actions_for
 from dialogue.tidying.rule_making import fits
 from dialogue.wording import say_about, say_people
@@ -18,6 +18,7 @@ from triage.rules import MOVES
 from triage.rules.book import RuleBook, Standing
 
 _SEEN, _UNTOLD, _NOTICE = "rules.seen", "rules.untold_drafts", "rule drafts"
+_STOPPED = "rule stopped"
 _PASSED_AT_ONCE = 2000
 _JUDGED_AT_ONCE = 50
 
@@ -51,17 +52,29 @@ def apply_rules(desk: Desk) -> bool:
         if choices.get(_SEEN, "") != seen or book.all() != rules:  # someone got there first
             return True
         choices.set(_SEEN, reached)
-        actions: list[Action] = []
+        planned: list[list[Action]] = []
         if hushed:
-            actions.append(ChangeMail(tuple(hushed), Change("archive"), new_id(), automatic=True))
+            planned.append([ChangeMail(tuple(hushed), Change("archive"), new_id(), automatic=True)])
         for message, fitting in met:
             deeds = [d for one in fitting if book.claim(one.id, message) for d in one.rule.deeds]
             # A message goes to one place: that of the oldest rule which names any.
             moves = [deed for deed in deeds if deed.verb in MOVES][:1]
             others = dict.fromkeys(deed for deed in deeds if deed.verb not in MOVES)
-            actions += actions_for(context, Order((*others, *moves), (message.id,)), automatic=True)
-        execute(actions, desk)
-        _announce(desk, [action for action in actions if isinstance(action, Create)])
+            order = Order((*others, *moves), (message.id,))
+            planned.append(actions_for(context, order, automatic=True))
+        runs, drafts = [], list[Create]()
+        for actions in filter(None, planned):
+            run = Run(desk, "rule")
+            if objection := run.propose(context, actions, agreed=True):
+                said = f"A plugin kept a rule from acting. {objection.words}"
+                Notices(store).add(Notice(_STOPPED, "rule", context.now, said, said))
+                continue
+            run.execute()
+            runs.append(run)
+            drafts += [action for action in actions if isinstance(action, Create)]
+        _announce(desk, drafts)
+    for run in runs:
+        run.cards()
     return True
 
 

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from dialogue.cards.people import ChoiceCard
 from dialogue.inbox.senders import senders_meant
-from dialogue.plan import Context, Plan
+from dialogue.plan import Context, Plan, saying
 from dialogue.pointing import people_meant
 from dialogue.request import Request
 from dialogue.state import Question
@@ -23,7 +23,7 @@ def one_person(context: Context, request: Request) -> Person | Plan:
         if person := chosen(request, name, options, last_dealings(context, options)):
             return person
         if request.words in ("yes", "no"):
-            return Plan("Okay.", state, discreet="Okay.")
+            return saying(context, "Okay.")
     if is_pronoun(name) or name.lower() in ("he", "she", "they"):
         if len(meant := people_meant(context)) == 1:
             return meant[0]

@@ -64,8 +64,10 @@ def hours_asked(context: Context, asked: Asked) -> list[Stretch]:
 
 
 def availability(context: Context, asked: Asked) -> Plan:
-    context = replace(context, state=speaking_of(context.state, [], free=True))
-    now, when = context.now, asked.when
+    now, when, state = context.now, asked.when, speaking_of(context.state, [], free=True)
+    if (cue := state.next) and cue.kept.get("free") and when.start and not when.end:
+        state = replace(state, next=replace(cue, kept=cue.kept | {"at": f"{when.start:%I:%M %p}"}))
+    context = replace(context, state=state)
     if re.search(r"(?i)\b(?:now|at the moment)\b", when.rest) and not asked.span:
         return _at(context, now, now + timedelta(minutes=1), "now")
     if (
@@ -121,7 +123,7 @@ def _say_free(context: Context, free: list[Stretch], within: list[Stretch], when
         what = f"no gap of {say_length(when.length)}" if when.length else "no free time"
         start, end = within[0]
         day = say_date(start.date(), today) if len(within) == 1 else "on those days"
-        return f"You have {what} {day} between {say_clock(start)} and {_say_end(end)}."
+        return f"You have {what} {day} between {say_clock(start)} and {say_clock(end)}."
     by_day = [(day, list(spans)) for day, spans in groupby(free, lambda one: one[0].date())]
     if len(within) == 1:
         return (
@@ -154,11 +156,7 @@ def _say_spans(context: Context, spans: list[Stretch], most: int) -> str:
 
 
 def _say_hours(span: Stretch) -> str:
-    return f"{say_clock(span[0])} and {_say_end(span[1])}"
-
-
-def _say_end(end: datetime) -> str:
-    return "midnight" if end.time() == time.max else say_clock(end)
+    return f"{say_clock(span[0])} and {say_clock(span[1])}"
 
 
 def _day(day: date, today: date) -> str:

@@ -8,11 +8,11 @@ from datetime import date, datetime, time, timedelta
 from dialogue.diary.availability import hours_for
 from dialogue.diary.wording import events_between
 from dialogue.plan import Context
+from language.times import after, in_the_night
 from language.when import PARTS_OF_DAY, When
 from mail.calendars.events import Event
 from triage.free_time import (
     Stretch,
-    after,
     clashes,
     days_between,
     free_starts,
@@ -73,7 +73,7 @@ def place(context: Context, when: When, title: str, ignoring: Event | None = Non
     within = windows(
         days, hours_for(context, when, usual or context.preferences.working_hours), earliest
     )
-    if not within and days == [now.date()] and not when.part:
+    if not within and days == [now.date()] and not (when.part or usual):
         within = windows(days, (now.time(), time.max), earliest)
     if latest:
         within = [(start, min(end, latest)) for start, end in within if start + length <= latest]
@@ -146,8 +146,8 @@ def _at(
     is_today = when.days == (now.date(), now.date() + _DAY)
     if when.could_be_later and (is_evening or (is_today and start <= now)):
         start += timedelta(hours=12)
-    if when.start == time(0) and when.part == "night":
-        start += _DAY
+    if when.part == "night":
+        start = in_the_night(start, now)
     start = after(start, timedelta(0))  # an hour that the clocks skip becomes the one after
     if start <= now:
         return None

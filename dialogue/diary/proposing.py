@@ -13,7 +13,7 @@ from dialogue.cards.events import event_card
 from dialogue.cards.people import ChoiceCard
 from dialogue.diary.picking import speaking_of
 from dialogue.diary.wording import agenda_of, answer, discreet, events_between, say_proposal
-from dialogue.plan import Context, Plan
+from dialogue.plan import CHANGEABLE, Context, Plan
 from dialogue.state import Cue, Job, Question, Ref
 from dialogue.writing.finding import Found
 from dialogue.writing.readback import read_back, ref
@@ -21,7 +21,7 @@ from drafting.meetings import meeting_letter
 from language.spoken import count_of
 from mail.accounts import Account
 from mail.calendars.events import Add, Change, Event
-from mail.drafts import OPEN, Draft
+from mail.drafts import Draft
 from mail.meetings import Meeting
 from mail.message import Person
 from store.schema import new_id
@@ -68,7 +68,7 @@ UNDOING_JSON = TypeAdapter(Undoing)
 def meeting_draft(context: Context) -> Draft | None:
     """The draft under discussion, if it is a meeting that can still be changed."""
     draft = context.draft
-    return draft if draft and draft.letter.meeting and draft.status in (*OPEN, "held") else None
+    return draft if draft and draft.letter.meeting and draft.status in CHANGEABLE else None
 
 
 def proposed(context: Context) -> Proposal | None:
@@ -198,7 +198,7 @@ def copy_of(event: Event) -> Add:
 
 def _current(context: Context, version: Ref | None) -> Draft | None:
     draft = context.drafts.get(version.id) if version else None
-    return draft if draft and ref(draft) == version and draft.status in (*OPEN, "held") else None
+    return draft if draft and ref(draft) == version and draft.status in CHANGEABLE else None
 
 
 def _stops(context: Context, version: Ref | None) -> tuple[Action, ...]:

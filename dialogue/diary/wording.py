@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from datetime import datetime, timedelta
 
-from dialogue.plan import Context, Plan
+from dialogue.plan import Context, Plan, saying
 from dialogue.wording import say_people, say_person
 from language.clock_words import say_clock, say_date, say_days, say_length
 from language.repeats import say_repeat
@@ -43,7 +43,7 @@ def events_between(context: Context, start: datetime, end: datetime) -> list[Eve
 
 def answer(context: Context, *sentences: str) -> Plan:
     """For speech made here, which is already fit for passengers."""
-    return discreet(Plan(" ".join(filter(None, sentences)), context.state.carried_over()))
+    return saying(context, " ".join(filter(None, sentences)))
 
 
 def discreet(plan: Plan) -> Plan:

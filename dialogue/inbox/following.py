@@ -6,7 +6,7 @@ from dataclasses import replace
 from datetime import timedelta
 
 from dialogue.cards.followups import FollowupCard, followup_card
-from dialogue.plan import Context, Plan
+from dialogue.plan import Context, Plan, saying
 from dialogue.pointing import among_listed, people_meant
 from dialogue.request import Request
 from dialogue.state import Mention, Question
@@ -80,6 +80,8 @@ def addresses_of(context: Context, people: Sequence[Person]) -> set[str]:
 def followups_meant(context: Context, request: Request) -> list[Followup]:
     """One if the words are clear, else those to ask about, or none."""
     followups = followups_of(context)
+    if request.card:
+        return [one for one in [followups.get(request.card.id)] if one and one.is_open]
     if request.pointer == ALL_LISTED:
         return [one for one in _followups(followups, context.state.listed) if one.is_open]
     if len(request.people) > 1:
@@ -122,8 +124,7 @@ def which_one(context: Context, request: Request, options: Sequence[Followup]) -
     is_sayable = len(set(names)) == len(names) <= _NAMES_SAID
     speech = f"{listed(names, 'or')}?" if is_sayable else "Which one? Say its number or subject."
     kept = {"options": [one.id for one in options], "heard": request.heard, "words": request.words}
-    state = replace(context.state.carried_over(), question=Question(request.intent, "words", kept))
-    return Plan(speech, state, discreet=speech)
+    return saying(context, speech, question=Question(request.intent, "words", kept))
 
 
 def card_for(context: Context, followup: Followup) -> FollowupCard:
@@ -133,11 +134,6 @@ def card_for(context: Context, followup: Followup) -> FollowupCard:
 
 def mention_of(followup: Followup) -> Mention:
     return Mention(followup.recipients[0], followup.id)
-
-
-def plainly(context: Context, speech: str) -> Plan:
-    """An answer that holds no more than counts and names."""
-    return Plan(speech, context.state.carried_over(), discreet=speech)
 
 
 def _followups(followups: Followups, mentions: Sequence[Mention]) -> list[Followup]:

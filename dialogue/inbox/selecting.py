@@ -95,11 +95,11 @@ def select_again(context: Context, request: Request) -> Selection:
     people = tuple(Person(*one) for one in asked.pop("people", ()))
     options = list(filter(None, map(context.mailbox.get, asked.pop("messages", ()))))
     if request.words == "no":
-        return _saying("Okay.")
+        return _unselected("Okay.")
     if people:
         person = chosen(request, answered_name(request.heard), people)
         if person is None:
-            return _saying("I couldn't tell who you mean, so I've left it.")
+            return _unselected("I couldn't tell who you mean, so I've left it.")
         return _select(context, asked | {"who": [person.name, person.address]})
     if options and (picked := picked_from(context, request.heard, options)):
         return _of(context, picked)
@@ -108,7 +108,7 @@ def select_again(context: Context, request: Request) -> Selection:
     ):
         return _select(context, asked | {"all": True})
     if options or request.words == "yes":
-        return _saying("I couldn't tell which one you mean, so I've left it.")
+        return _unselected("I couldn't tell which one you mean, so I've left it.")
     return _select(context, asked | {"words": request.heard.strip(" .,?!")})
 
 
@@ -158,7 +158,7 @@ def _select(context: Context, asked: dict[str, Any]) -> Selection:
         asked = asked | {"words": f"messages from {owners[1]} and {owners[2]}"}
     if _THE_LIST.fullmatch(plain(words)):
         if "both" in words.lower() and len(spoken_of) != 2:
-            return _saying("Which two do you mean?", asked)
+            return _unselected("Which two do you mean?", asked)
         if "all" in plain(words).split() and (whole := whole_list(context)):
             count = Search(context.store).count(whole)
             said = f"all {count:,} messages of that list"
@@ -189,7 +189,9 @@ def _by_description(context: Context, asked: dict[str, Any], spoken_of: list[str
         said.narrows or said.latest or re.search(r"(?i)\b(all\b|every)", words)
     ):
         unclear = shortened(for_the_ear(said.unclear or words), 8)
-        return _saying(f"I can't tell which messages you mean by {unclear}.", discreet=_NONE_MEANT)
+        return _unselected(
+            f"I can't tell which messages you mean by {unclear}.", discreet=_NONE_MEANT
+        )
     scope = said.scope or (current_scope(context) if said.many else "")
     want = wanted(context, replace(said, scope=scope))
     if who := asked.get("who"):
@@ -198,12 +200,12 @@ def _by_description(context: Context, asked: dict[str, Any], spoken_of: list[str
         want = replace(want, sender=picked) if is_sender else replace(want, recipient=picked)
     for one in want.people:
         if not one.found:
-            return _saying(f"I can't find any mail from or to {for_the_ear(one.name)}.")
+            return _unselected(f"I can't find any mail from or to {for_the_ear(one.name)}.")
         if not one.sure and not one.options:
-            return _saying("I'm not sure who you mean. Name them one at a time.")
+            return _unselected("I'm not sure who you mean. Name them one at a time.")
         if not one.sure:
             question, options = which_person(one.name, one.options)
-            return _saying(question, asked | {"people": [[p.name, p.address] for p in options]})
+            return _unselected(question, asked | {"people": [[p.name, p.address] for p in options]})
     query = want.query(context, Query(folders=tuple(asked["folders"]), from_me=False))
     search = Search(context.store)
     of_list = refers_back or (spoken_of and re.search(r"(?i)\bones\b", words))
@@ -248,18 +250,18 @@ def _nothing(want: Wanted, query: Query) -> Selection:
     is_implied = query.folders == ("inbox",) and "folders" not in want.described.fields
     place = " in your inbox" if is_implied else ""
     speech, discreet = (f"I found {want.say(0, hush)}{place}." for hush in (False, True))
-    return _saying(speech, discreet=discreet)
+    return _unselected(speech, discreet=discreet)
 
 
 def _which(context: Context, found: list[Message], count: int, asked: dict[str, Any]) -> Selection:
     options = found[:ITEMS_SAID]
     speech, discreet = which_message(context, options, count)
-    return _saying(speech, asked | {"messages": [message.id for message in options]}, discreet)
+    return _unselected(speech, asked | {"messages": [message.id for message in options]}, discreet)
 
 
 def _of(context: Context, found: list[Message], asked: dict[str, Any] | None = None) -> Selection:
     if len(found) < 2:
-        return one_message(context, found[0]) if found else _saying(_NONE_MEANT, asked)
+        return one_message(context, found[0]) if found else _unselected(_NONE_MEANT, asked)
     said = f"the {count_of(len(found), 'message')} I listed"
     query = Query(folders=(), among=tuple(message.id for message in found))
     return Selection(query, len(found), None, said, said)
@@ -269,5 +271,5 @@ def _messages(context: Context, ids: list[str]) -> list[Message]:
     return context.mailbox.get_all(list(dict.fromkeys(ids)))
 
 
-def _saying(speech: str, open: dict[str, Any] | None = None, discreet: str = "") -> Selection:
+def _unselected(speech: str, open: dict[str, Any] | None = None, discreet: str = "") -> Selection:
     return Selection(question=speech, discreet=discreet or speech, open=open)

@@ -25,7 +25,7 @@ def skill(*intents: str) -> Callable[[Skill], Skill]:
 
 def skill_for(intent: str) -> Skill:
     load_modules_of(__name__)
-    return _skills.get(intent, _skills["other"])
+    return _skills.get("plugin" if intent.startswith("plugin.") else intent, _skills["other"])
 
 
 def handed_to(intent: str, context: Context, request: Request) -> Plan:

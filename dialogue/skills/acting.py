@@ -14,12 +14,12 @@ from dialogue.inbox.selecting import (
     select,
     select_again,
 )
-from dialogue.plan import Context, Plan
+from dialogue.plan import Context, Plan, saying
 from dialogue.request import Request
 from dialogue.skills import handed_to, skill
-from dialogue.state import Question
+from dialogue.state import Mention, Question
 from dialogue.tidying.changing import ORDER, Order, in_threads
-from dialogue.tidying.ordering import answered, go_on, saying
+from dialogue.tidying.ordering import answered, go_on
 from dialogue.understanding.acting import AND_NEXT, WITH_THE_NEXT, is_about_draft, spoken_command
 from dialogue.wording import say_about, say_draft, say_person
 from dialogue.writing.readback import about_draft
@@ -132,10 +132,8 @@ def _begin(context: Context, request: Request) -> Plan:
     is_deleting = any(deed.verb == "delete" for deed in command.deeds)
     if is_deleting and is_about_draft(command.target, context):
         if draft and draft.status in OPEN:
-            state = context.state.carried_over()
             question = Question("act.delete", "yes_or_no", {"draft": draft.id})
-            speech = f"Discard your {say_draft(draft)}?"
-            return Plan(speech, replace(state, question=question), discreet=speech)
+            return saying(context, f"Discard your {say_draft(draft)}?", question=question)
         is_guess = True
     if is_deleting and points_back(command.target) and not _was_just_named(context, command.target):
         is_guess = True
@@ -243,6 +241,5 @@ def _with(context: Context, order: Order, selection: Selection, words: str) -> P
 
 
 def _say_thread(context: Context, message: Message) -> tuple[str, str]:
-    other = next(iter(message.to), message.sender) if message.from_me else message.sender
-    who = say_person(context.people.named(other))
+    who = say_person(context.people.named(Mention.of(message).person))
     return f"the thread {say_about(message.subject)}", f"the thread with {who}"

@@ -11,12 +11,11 @@ from dialogue.actions.changes import Carry, Mute, UndoChange
 from dialogue.actions.drafts import Discard
 from dialogue.actions.triage import LearnSpam
 from dialogue.inbox.selecting import one_message
-from dialogue.plan import Context, Plan
+from dialogue.plan import Context, Plan, saying
 from dialogue.request import Request
 from dialogue.skills import handed_to, skill
 from dialogue.state import Question
 from dialogue.tidying.changing import DONE, Done, Order
-from dialogue.tidying.ordering import saying
 from dialogue.tidying.wording import say_where, worst
 from language.spoken import as_sentence, count_of
 from mail.changes import Batch, Result
@@ -66,8 +65,7 @@ def undo(context: Context, request: Request) -> Plan:
         speech, discreet = (
             f"Undo the earlier change to {what}?" for what in (done.order.what, done.order.discreet)
         )
-        state = replace(context.state.carried_over(), question=question)
-        return Plan(speech, state, discreet=discreet)
+        return saying(context, speech, discreet, question)
     return undoing(context, done)
 
 

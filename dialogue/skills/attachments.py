@@ -6,8 +6,9 @@ from dataclasses import replace
 from dialogue.actions.attachments import Document, FetchDocument
 from dialogue.inbox.reciting import about, message_meant, recited
 from dialogue.listing import ITEMS_SAID
-from dialogue.plan import Context, Plan
+from dialogue.plan import Context, Plan, saying
 from dialogue.pointing import position_in
+from dialogue.privacy import NOT_READ_OUT
 from dialogue.request import Request
 from dialogue.skills import skill
 from dialogue.state import Question
@@ -37,7 +38,7 @@ def name_attachments(context: Context, request: Request) -> Plan:
 def read_attachment(context: Context, request: Request) -> Plan:
     asked = request.answers.kept.get("message") if request.answers else None
     if asked and request.words == "no":
-        return Plan("Okay.", context.state.carried_over(), discreet="Okay.")
+        return saying(context, "Okay.")
     message = (asked and context.mailbox.get(asked)) or message_meant(context, request)
     if isinstance(message, Plan):
         return message
@@ -48,7 +49,7 @@ def read_attachment(context: Context, request: Request) -> Plan:
     if not message.attachments:
         return Plan("It has no attachment.", state, discreet="It has no attachment.")
     if context.private:
-        return Plan("", state, discreet="Private mode is on, so I won't read it out.")
+        return Plan("", state, discreet=NOT_READ_OUT)
     words = request.words if asked else request.topic
     position = request.cue.kept["position"] if request.cue else _position(message, words)
     if position is None:

@@ -9,7 +9,7 @@ from dialogue.inbox.insight_wording import say_due, say_sender
 from dialogue.inbox.scope import current_scope, within
 from dialogue.inbox.triaging import card_of, sorting_caveats
 from dialogue.listing import items_needed, list_aloud
-from dialogue.plan import Context, Plan
+from dialogue.plan import Context, Plan, saying
 from dialogue.pointing import people_meant
 from dialogue.request import Request
 from dialogue.skills import skill
@@ -34,8 +34,7 @@ _A_YEAR = timedelta(days=365)
 def what_needs_me(context: Context, request: Request) -> Plan:
     people = [person for name in request.people for person in _meant(context, name)]
     if request.people and not people:
-        speech = f"I can't find {request.people[0]} in your mail."
-        return Plan(speech, context.state.carried_over(), discreet=speech)
+        return saying(context, f"I can't find {request.people[0]} in your mail.")
     only, scope = _filter(context, request, people), current_scope(context)
     if scope or request.topic:
         query = within(context, Query(words=request.topic), scope)

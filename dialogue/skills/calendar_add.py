@@ -37,10 +37,9 @@ from dialogue.reminders import reminder_plan
 from dialogue.request import Request
 from dialogue.skills import skill, skill_for
 from dialogue.state import Job
-from dialogue.understanding.people import Names, is_pronoun
+from dialogue.understanding.people import is_pronoun, known_names
 from dialogue.writing.finding import Found, find_people, match_name, take_answer
 from drafting.composer.corrections import corrected
-from drafting.remembered import RememberedNames
 from language.spoken import for_the_ear, listed, shortened
 from language.when import Limits, on_own_clock
 from mail.calendars.events import Add, Cancel
@@ -70,7 +69,7 @@ def add(context: Context, request: Request) -> Plan:
     agenda = agenda_of(context)
     if (calendar := agenda.default()) is None:
         return answer(context, "Your calendar is read-only." if agenda.calendars() else NO_CALENDAR)
-    names = Names(context.contacts, RememberedNames(context.store).all())
+    names = known_names(context)
     heard, limits = without_limits(context, corrected(request.heard))
     wish = read_wish(heard, context.now, names)
     if wish.when.impossible:

@@ -25,16 +25,16 @@ from dialogue.pointing import people_meant
 from dialogue.request import Request
 from dialogue.skills import skill
 from dialogue.state import Job
-from dialogue.understanding.people import Names, is_pronoun
+from dialogue.understanding.people import is_pronoun, known_names
 from dialogue.writing.finding import find_people
 from dialogue.writing.readback import about_draft
 from drafting.recipients import among
-from drafting.remembered import RememberedNames
 from language.spoken import as_sentence
+from language.times import after
 from language.when import Limits, When, on_own_clock
 from mail.calendars.events import Cancel
 from mail.meetings import Meeting
-from triage.free_time import SHORTEST, after, length_of
+from triage.free_time import SHORTEST, length_of
 
 _HOW = "You can change its day, time, length, title, place or people."
 _DAY = timedelta(days=1)
@@ -92,9 +92,7 @@ def move(context: Context, request: Request) -> Plan:
 
 
 def _read(context: Context, words: str) -> Amendment | None:
-    return read_amendment(
-        words, context.now, Names(context.contacts, RememberedNames(context.store).all())
-    )
+    return read_amendment(words, context.now, known_names(context))
 
 
 def _amended(context: Context, proposal: Proposal, wanted: Amendment) -> Plan:

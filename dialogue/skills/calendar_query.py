@@ -94,6 +94,10 @@ def _answer(context: Context, request: Request) -> Plan:
     if asked.when.impossible or asked.when.zone:
         return answer(context, NO_SUCH_ZONE if asked.when.zone else "There's no such date.")
     cue, goes_on = context.state.next, re.match(r"(?i)and\b|(?:what|how) about|\|", asked.when.rest)
+    when = asked.when
+    has_hours = when.start or when.part or when.after or when.before
+    if goes_on and cue and (at := cue.kept.get("at")) and not has_hours:  # "and Monday?"
+        asked = read_asked(f"{heard.rstrip('?.')} at {at}", context.now)
     if (
         _FREE.search(heard)
         or (goes_on and cue and cue.kept.get("free"))

@@ -86,12 +86,14 @@ def change_part(context: Context, request: Request, draft: Draft) -> Plan:
 def typed(context: Context, request: Request, draft: Draft) -> Plan:
     letter = draft.letter
     if request.body is not None and request.body != letter.body:
-        head, tail = f"{letter.greeting}\n\n", f"\n\n{letter.closing}"
+        head, tail = f"{letter.greeting}\n\n", f"\n\n{letter.ending}"
         text = request.body.removeprefix(head) if letter.greeting else request.body
         letter = replace(letter, greeting=letter.greeting if text != request.body else "")
-        kept = letter.closing if text.endswith(tail) else ""
-        letter = replace(letter, closing=kept, dictated="")
-        letter = reworded(letter, text.removesuffix(tail) if kept else text)
+        if letter.ending and text.endswith(tail):
+            text = text.removesuffix(tail)
+        else:
+            letter = replace(letter, closing="", signature="")
+        letter = reworded(replace(letter, dictated=""), text)
     if request.subject is not None and request.subject != draft.letter.subject:
         letter = replace(letter, subject=" ".join(request.subject.split()))
     lessons = lessons_between(draft.letter.text, letter.text)

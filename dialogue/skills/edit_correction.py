@@ -97,7 +97,8 @@ def forget(context: Context, request: Request) -> Plan:
 
 def _at_chosen_place(context: Context, draft: Draft, answer: str, old: str, new: str) -> Plan:
     text, said = draft.letter.text, set(re.findall(r"\w+", answer.lower()))
-    spans = places_of(old, text)
+    if not (spans := places_of(old, text)):  # another device has edited it since the question
+        return about_draft(context, draft, f"The draft doesn't say {old}.")
     by_place = dict(zip(ORDINALS, spans, strict=False)) | {"last": spans[-1]}
     picked = [span for word, span in by_place.items() if word in said] or [
         span for span in spans if find(answer, _in_context(text, span))

@@ -8,7 +8,7 @@ from dialogue.plan import Context, Plan
 from dialogue.request import Request
 from dialogue.writing.readback import about_draft, ref
 from dialogue.writing.revising import ask, edit_skill, present, revised, say_change
-from drafting.habits import SALUTATION, SIGN_OFF, greeted_name
+from drafting.habits import SALUTATION, SIGN_OFF, greeted_name, signs_off
 from drafting.polish import rewrite
 from drafting.rewording import reworded
 from drafting.tone import retoned, with_manners
@@ -64,7 +64,7 @@ def greeting(context: Context, request: Request, draft: Draft) -> Plan:
 def closing(context: Context, request: Request, draft: Draft) -> Plan:
     words, letter = _bare(request.words), draft.letter
     if request.intent == "edit.no_closing" or _NONE.fullmatch(words):
-        return revised(context, draft, replace(letter, closing=""))
+        return revised(context, draft, replace(letter, closing="", signature=""))
     if not words:
         return ask(context, draft, request.intent, "How should I sign it?")
     if re.fullmatch(r"(?i)my full name", words) and letter.sender:
@@ -72,7 +72,8 @@ def closing(context: Context, request: Request, draft: Draft) -> Plan:
     (off, name), (old_off, old_name) = _parted(words), _parted(letter.closing)
     name = name or old_name or (letter.sender.first_name if letter.sender else "")
     lines = (as_sentence(line, "") for line in (off or old_off, name) if line)
-    return revised(context, draft, replace(letter, closing=",\n".join(lines)))
+    signature = "" if signs_off(letter.signature) else letter.signature
+    return revised(context, draft, replace(letter, closing=",\n".join(lines), signature=signature))
 
 
 def _parted(closing: str) -> tuple[str, str]:

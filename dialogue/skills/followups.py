@@ -5,17 +5,10 @@ from dataclasses import replace
 from datetime import timedelta
 from functools import partial
 
-from dialogue.inbox.following import (
-    addresses_of,
-    card_for,
-    followups_of,
-    least_wait,
-    people_named,
-    plainly,
-)
+from dialogue.inbox.following import addresses_of, card_for, followups_of, least_wait, people_named
 from dialogue.inbox.followup_wording import quoted, say_line
 from dialogue.listing import items_needed, list_aloud
-from dialogue.plan import Context, Plan
+from dialogue.plan import Context, Plan, saying
 from dialogue.request import Request
 from dialogue.skills import skill
 from dialogue.wording import say_about, say_people, say_person
@@ -139,4 +132,4 @@ def _waiting(count: int, which: str = "") -> str:
 
 
 def _unknown(context: Context, request: Request) -> Plan:
-    return plainly(context, f"I don't know who you mean by {request.people[0]}.")
+    return saying(context, f"I don't know who you mean by {request.people[0]}.")

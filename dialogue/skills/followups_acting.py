@@ -16,11 +16,10 @@ from dialogue.inbox.following import (
     followups_of,
     mention_of,
     people_named,
-    plainly,
     which_one,
 )
 from dialogue.inbox.followup_wording import quoted
-from dialogue.plan import Context, Plan
+from dialogue.plan import Context, Plan, saying
 from dialogue.reminders import moment
 from dialogue.request import Request
 from dialogue.skills import Skill, skill
@@ -44,7 +43,7 @@ def _about_one(act: Callable[[Context, Request, Followup], Plan]) -> Skill:
     def plan(context: Context, request: Request) -> Plan:
         if asked := request.answers:
             if request.words == "no":
-                return plainly(context, "Okay.")
+                return saying(context, "Okay.")
             meant = chosen(context, request)
             request = replace(request, heard=asked.kept["heard"], words=asked.kept["words"])
         else:
@@ -52,7 +51,7 @@ def _about_one(act: Callable[[Context, Request, Followup], Plan]) -> Skill:
         if len(meant) > 1:
             return which_one(context, request, meant)
         if not meant:
-            return plainly(context, "I can't tell which follow-up you mean, so I changed nothing.")
+            return saying(context, "I can't tell which follow-up you mean, so I changed nothing.")
         return act(context, request, meant[0])
 
     return plan
@@ -67,7 +66,7 @@ def nudge(context: Context, request: Request) -> Plan:
     meant = [one for one in meant if one.came_back != "bounce"]
     lead = f"Your message to {say_people(bounced)} bounced, so it gets no reminder." * bool(bounced)
     if not meant:
-        return plainly(context, lead)
+        return saying(context, lead)
     first, *further = (
         Request(
             "write.reply",
@@ -88,7 +87,7 @@ def nudge(context: Context, request: Request) -> Plan:
 def _nudge_one(context: Context, request: Request, followup: Followup) -> Plan:
     who, back_on = say_people(followup.recipients), followup.back_on
     if followup.came_back == "bounce":
-        return plainly(
+        return saying(
             context, f"Your message to {who} bounced, so a reminder would too. Check the address."
         )
     text = _reminder(context, followup, request.words)
@@ -122,7 +121,7 @@ def drop(context: Context, request: Request, followup: Followup) -> Plan:
 def remind(context: Context, request: Request, followup: Followup) -> Plan:
     when = moment(context, request.heard)
     if when is None or when <= context.now:
-        return plainly(context, "That time has passed, so I set no reminder.")
+        return saying(context, "That time has passed, so I set no reminder.")
     done = f"I'll remind you {say_time(when, context.now)}"
     done += " if there's still no reply from " if followup.is_open else " of your promise to "
     return _set_aside(context, followup, done + say_people(followup.recipients), until=when)
@@ -131,18 +130,19 @@ def remind(context: Context, request: Request, followup: Followup) -> Plan:
 @skill("act.never_chase", "act.chase_again")
 def never_chase(context: Context, request: Request) -> Plan:
     if request.answers and request.words == "no":
-        return plainly(context, "Okay.")
+        return saying(context, "Okay.")
     if request.answers:
         person = pick(request.heard, people_from_json(request.answers.kept["options"]))
         people = [person] if person else []
     else:
         people = people_named(context, request.people[0])
     if not people:
-        return plainly(context, "I can't tell who you mean, so I changed nothing.")
+        return saying(context, "I can't tell who you mean, so I changed nothing.")
     if len(people) > 1:
-        plan = plainly(context, f"{listed([*map(say_person, people[:3])], 'or')}?")
         question = Question(request.intent, "words", {"options": people_to_json(people)})
-        return replace(plan, state=replace(plan.state, question=question))
+        return saying(
+            context, f"{listed([*map(say_person, people[:3])], 'or')}?", question=question
+        )
     return _chasing(context, people[0], request.intent == "act.chase_again")
 
 
@@ -153,7 +153,7 @@ def who_is_never_chased(context: Context, request: Request) -> Plan:
     speech = (
         f"I never chase {listed(names)}." if names else "Nobody is left out of your follow-ups."
     )
-    return plainly(context, speech)
+    return saying(context, speech)
 
 
 @skill("act.undo_followup")
@@ -164,7 +164,7 @@ def undo(context: Context, request: Request) -> Plan:
         plan = _chasing(context, people_from_json(kept["person"])[0], kept["chased"])
         return replace(plan, state=state)
     if (followup := followups_of(context).get(kept["message"])) is None:
-        return replace(plainly(context, "That message is gone."), state=state)
+        return replace(saying(context, "That message is gone."), state=state)
     until = datetime.fromisoformat(kept["until"]) if kept["until"] else None
     until = until if until and until > context.now else None
     now = "as it was" if until or kept["dropped"] else "back on the list"

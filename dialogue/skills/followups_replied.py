@@ -55,7 +55,11 @@ def has_replied(context: Context, request: Request) -> Plan:
 
 @skill("read.back")
 def when_back(context: Context, request: Request) -> Plan:
-    notice = max(away_notices(context, request.people[0]), key=lambda one: one.date)
+    if not (notices := away_notices(context, request.people[0])):
+        return Plan(
+            "I don't know. I have no automatic reply that says so.", context.state.carried_over()
+        )
+    notice = max(notices, key=lambda one: one.date)
     who = say_person(context.people.named(notice.sender))
     day = return_date(notice, context.now.tzinfo)
     told = say_return(day, context.now.date()) if day else "It names no return day."

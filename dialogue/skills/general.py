@@ -43,6 +43,8 @@ def more(context: Context, request: Request) -> Plan:
 
 @skill("control.repeat")
 def repeat(context: Context, request: Request) -> Plan:
+    if cut := context.state.cut:
+        context = replace(context, state=cut.whole)
     if context.state.offers_send:
         return read_draft(context, request)
     return _leaving_things_as_they_are(

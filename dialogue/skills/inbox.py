@@ -10,7 +10,7 @@ from dialogue.inbox.querying import Wanted
 from dialogue.inbox.searching import query_for, question_in
 from dialogue.inbox.triaging import card_of, sorting_caveats
 from dialogue.listing import ITEMS_SAID, items_needed, list_aloud
-from dialogue.plan import Context, Plan
+from dialogue.plan import Context, Plan, saying
 from dialogue.request import Request
 from dialogue.skills import handed_to, skill
 from dialogue.state import Mention
@@ -34,8 +34,7 @@ def search(context: Context, request: Request) -> Plan:
         return handed_to("other", context, replace(request, intent="other"))
     if unknown := next((one for one in want.people if one.guessed or not one.found), None):
         if is_pronoun(unknown.name):
-            speech = "I don't know who you mean. Ask again with the name."
-            return Plan(speech, context.state.carried_over(), discreet=speech)
+            return saying(context, "I don't know who you mean. Ask again with the name.")
         side = "from" if unknown is want.sender else "to"
         total = f"I can't find any mail {side} {for_the_ear(unknown.name)}."
         if unknown.options:

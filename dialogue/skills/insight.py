@@ -9,6 +9,7 @@ from dialogue.inbox.insight_finding import about, message_meant, resumed
 from dialogue.inbox.insight_wording import say_due, say_sender
 from dialogue.inbox.triaging import insight_of
 from dialogue.plan import Context, Plan
+from dialogue.privacy import WITHHELD
 from dialogue.request import Request
 from dialogue.skills import skill
 from dialogue.understanding.readers.insight import aspect_of
@@ -53,8 +54,7 @@ def explain(context: Context, request: Request) -> Plan:
     insight = insight_of(context, message)
     verdict, detail = _answer(context, request.topic, message, insight)
     speech = " ".join(filter(None, (verdict, detail, insight.warning)))
-    withheld = "Private mode is on, so I won't say that aloud."
-    discreet = " ".join(filter(None, (verdict or withheld, insight.warning)))
+    discreet = " ".join(filter(None, (verdict or WITHHELD, insight.warning)))
     plan = about(context, message, speech, discreet)
     return replace(plan, cards=(message_card(message, insight),))
 

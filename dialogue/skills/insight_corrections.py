@@ -6,7 +6,7 @@ from dialogue.actions.triage import Learn
 from dialogue.contacts.finding import Errand, errand_of, identify, in_focus, say_name
 from dialogue.inbox.insight_finding import about, message_meant, resumed
 from dialogue.inbox.insight_wording import say_sender
-from dialogue.plan import Context, Plan
+from dialogue.plan import Context, Plan, saying
 from dialogue.request import Request
 from dialogue.skills import skill
 from dialogue.state import Cue, Mention
@@ -67,7 +67,7 @@ def who_are_vips(context: Context, request: Request) -> Plan:
         speech = f"You have {count_of(len(names), 'VIP')}: {listed(names[:_VIPS_SAID] + others)}."
     else:
         speech = "You have no VIPs. To add one, say a name and then: is a VIP."
-    return Plan(speech, context.state.carried_over(), discreet=speech)
+    return saying(context, speech)
 
 
 @skill("act.priority")

@@ -5,20 +5,20 @@ from dataclasses import replace
 from dialogue.actions.drafts import Park, TakeBack
 from dialogue.cards.drafts import draft_card
 from dialogue.listing import list_aloud
-from dialogue.plan import Context, Plan
+from dialogue.plan import CHANGEABLE, Context, Plan
 from dialogue.request import Request
 from dialogue.skills import skill
 from dialogue.wording import say_draft, say_person, say_status
 from dialogue.writing.readback import about_draft, ref
 from language.spoken import count_of
-from mail.drafts import OPEN, Draft
+from mail.drafts import Draft
 
 
 @skill("control.park")
 def park(context: Context, request: Request) -> Plan:
-    if (draft := context.draft) is None:
+    if (draft := context.drafts.get(request.card.id) if request.card else context.draft) is None:
         return Plan("There's no draft to park.", context.state.carried_over())
-    if draft.status not in (*OPEN, "held"):
+    if draft.status not in CHANGEABLE:
         return about_draft(context, draft, f"I can't park it. {say_status(draft, context.now)}")
     account = context.accounts.get(draft.account_id)
     copy = (

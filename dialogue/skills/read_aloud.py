@@ -2,9 +2,11 @@
 
 import re
 
+from dialogue.actions.reading import ReadOut
 from dialogue.inbox.reciting import about, message_meant, recited
 from dialogue.inbox.triaging import card_of, insight_of
 from dialogue.plan import Context, Plan
+from dialogue.privacy import NOT_READ_OUT
 from dialogue.request import Request
 from dialogue.skills import skill, skill_for
 from dialogue.wording import say_about, say_people, say_person
@@ -14,8 +16,6 @@ from language.spoken import count_of, say_day
 from mail.drafts import OPEN
 from mail.message import Message
 from triage.summaries import model_summary, quoted_summary
-
-_ON_SCREEN = "Private mode is on, so I won't read it out."
 
 
 @skill("read.aloud")
@@ -35,8 +35,9 @@ def read_message(context: Context, request: Request) -> Plan:
     return Plan(
         " ".join(filter(None, [*opening, text or "It has no text."])),
         state if context.private else going_on,
+        (ReadOut(message.id),),
         cards=(card_of(context, message),),
-        discreet=f"{who}. {_ON_SCREEN}",
+        discreet=f"{who}. {NOT_READ_OUT}",
     )
 
 
@@ -84,8 +85,9 @@ def summarise(context: Context, request: Request) -> Plan:
     return Plan(
         " ".join(filter(None, parts)),
         about(context, message),
+        (ReadOut(message.id),),
         cards=(card_of(context, message),),
-        discreet=f"{opening}. {_ON_SCREEN}",
+        discreet=f"{opening}. {NOT_READ_OUT}",
     )
 
 

@@ -8,7 +8,7 @@ from dialogue.inbox.message_wording import say_message
 from dialogue.inbox.scope import current_scope, within
 from dialogue.inbox.triaging import card_of
 from dialogue.listing import caveats, items_needed, list_aloud
-from dialogue.plan import Context, Plan
+from dialogue.plan import Context, Plan, saying
 from dialogue.request import Request
 from dialogue.skills import skill
 from language.spoken import count_of
@@ -39,7 +39,7 @@ def _arrivals(request: Request, context: Context, synced: int) -> Plan:
     if accounts and not count:
         found = f"No {new}s{' in the others' if failed else ''}." if synced else ""
         speech = " ".join([*caveats(context), _UNFINISHED if is_busy else found]).strip()
-        return Plan(speech, context.state.carried_over(), discreet=speech)
+        return saying(context, speech)
     return list_aloud(
         context,
         request,

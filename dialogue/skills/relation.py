@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from dialogue.actions.names import RememberName
 from dialogue.cards.people import ChoiceCard
-from dialogue.plan import Context, Plan
+from dialogue.plan import CHANGEABLE, Context, Plan
 from dialogue.request import Request
 from dialogue.skills import skill, skill_for
 from dialogue.state import Question
@@ -14,7 +14,6 @@ from dialogue.writing.finding import match_name
 from drafting.relations import role_in, say_role
 from drafting.spelling import spell_address
 from language.spoken import as_sentence
-from mail.drafts import OPEN
 from mail.message import Person
 
 
@@ -47,7 +46,7 @@ def _remember(context: Context, role: str, person: Person) -> Plan:
     speech = as_sentence(f"{say_role(role)} {'is' if role_in(role) else 'means'} {who}")
     plan = Plan("I'll remember that.", context.state.carried_over())
     before, draft = next(iter(match_name(context, role).people), None), context.draft
-    if draft and draft.status in (*OPEN, "held") and before != person and before in draft.letter.to:
+    if draft and draft.status in CHANGEABLE and before != person and before in draft.letter.to:
         to = tuple((person if one == before else one).address for one in draft.letter.to)
         plan = skill_for("edit.recipient")(context, Request("edit.recipient", people=to))
     actions = (*plan.actions, RememberName(role, person))

@@ -7,7 +7,7 @@ from datetime import timedelta
 from dialogue.cards.reports import relationship_card
 from dialogue.contacts.one_person import one_person
 from dialogue.listing import list_aloud
-from dialogue.plan import Context, Plan
+from dialogue.plan import Context, Plan, saying
 from dialogue.request import Request
 from dialogue.skills import skill
 from dialogue.skills.write import advance
@@ -27,7 +27,7 @@ _NOTE = "It's been a while since we were last in touch. How are things?"
 def who_is_drifting(context: Context, request: Request) -> Plan:
     if request.answers:
         if request.words == "no":
-            return Plan("Okay.", context.state.carried_over(), discreet="Okay.")
+            return saying(context, "Okay.")
         person = Person(**request.answers.kept)
         return advance(context, Job("write.new", people=(person,), topic="catching up", text=_NOTE))
     limits = context.preferences

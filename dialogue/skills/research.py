@@ -6,6 +6,7 @@ from dataclasses import replace
 from dialogue.actions.research import LookUp
 from dialogue.cards.people import ResearchCard
 from dialogue.contacts.research_wording import say_research
+from dialogue.contacts.researching import known_about, wait_for_research
 from dialogue.plan import Context, Plan
 from dialogue.pointing import people_meant
 from dialogue.request import Request
@@ -17,13 +18,10 @@ from dialogue.writing.choosing import chosen, which_person
 from dialogue.writing.finding import match_name
 from dialogue.writing.readback import about_draft
 from drafting.recipients import Match
-from drafting.research import Research
 from drafting.research.companies import people_at
 from drafting.research.mentions import fulfil
 from language.words import FUNCTION_WORDS, parts_of_speech
 from mail.message import Person, people_from_json, people_to_json
-
-_MEMO_WAITS_SECONDS = 5
 
 
 @skill("contact.research")
@@ -39,7 +37,7 @@ def mention_news(context: Context, request: Request) -> Plan:
     if (draft := context.draft) is None:
         return Plan("There's no draft to change.", context.state.carried_over())
     person = draft.letter.to[0]
-    sentence, note = fulfil(_known(context, person), request.words)
+    sentence, note = fulfil(known_about(context, person), request.words)
     if not sentence:
         return about_draft(context, draft, note, LookUp(person))
     if sentence in draft.letter.text:
@@ -101,16 +99,9 @@ def _name_in(context: Context, heard: str) -> str:
 
 def _answer(context: Context, request: Request, person: Person, topic: str) -> Plan:
     if request.recorded:
-        context.researcher.start(person)
-        context.researcher.wait(person, _MEMO_WAITS_SECONDS)
-    found, state = _known(context, person), context.state.carried_over()
+        wait_for_research(context, person)
+    found, state = known_about(context, person), context.state.carried_over()
     if state.focus is None or state.focus.person.address != person.address:
         state = replace(state, focus=Mention(person))
     speech = say_research(found, topic, context.now)
     return Plan(speech, state, (LookUp(person),), (ResearchCard(research=found),))
-
-
-def _known(context: Context, person: Person) -> Research:
-    """As it stands once `LookUp` has been carried out."""
-    lacks_site = context.researcher.lacks_site(person)
-    return replace(context.researcher.known(person), pending=lacks_site)

@@ -8,8 +8,8 @@ from dialogue.plan import Context, Plan
 from dialogue.pointing import among_listed
 from dialogue.request import Request
 from dialogue.skills import skill
-from dialogue.skills.withdraw import addressed_to
 from dialogue.wording import say_about, say_draft, say_status
+from dialogue.writing.finding import addressed_to
 from dialogue.writing.readback import about_draft, read_back, ref
 from language.spoken import as_sentence, count_of
 from language.words import stems
@@ -28,12 +28,14 @@ def parked(context: Context, request: Request) -> Plan:
     if drafts := context.drafts.parked():
         return _offer(context, request, f"You parked {count_of(len(drafts), 'draft')}.", drafts)
     plan = every_draft(context, replace(request, intent="read.drafts"))
-    return replace(plan, speech=f"Nothing is parked. {plan.speech}")
+    return _framed(plan, "Nothing is parked. {}")
 
 
 @skill("edit.resume")
 def pick_up(context: Context, request: Request) -> Plan:
     drafts = context.drafts.with_status(*OPEN)
+    if request.card:
+        drafts = list(filter(None, [context.drafts.get(request.card.id)]))
     if request.pointer:
         pointed = (context.drafts.get(one.draft) for one in among_listed(context, request.pointer))
         drafts = list(filter(None, pointed))
@@ -63,7 +65,13 @@ def _offer(context: Context, request: Request, total: str, drafts: list[Draft]) 
         from_index=False,
     )
     asks = drafts and not plan.state.offers_more
-    return replace(plan, speech=f"{plan.speech} Which one?") if asks else plan
+    return _framed(plan, "{} Which one?") if asks else plan
+
+
+def _framed(plan: Plan, frame: str) -> Plan:
+    """Passengers hear the added words too."""
+    discreet = plan.discreet and frame.format(plan.discreet)
+    return replace(plan, speech=frame.format(plan.speech), discreet=discreet)
 
 
 def _read(context: Context, draft: Draft, lead: str = "") -> Plan:

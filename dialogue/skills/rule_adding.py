@@ -10,12 +10,12 @@ from dialogue.actions.names import RememberName
 from dialogue.actions.rules import AddRule
 from dialogue.cards.rules import RuleCard
 from dialogue.inbox.selecting import select
-from dialogue.plan import Context, Plan
+from dialogue.plan import Context, Plan, saying
 from dialogue.request import Request
 from dialogue.skills import skill
 from dialogue.state import Cue, Question
 from dialogue.tidying.changing import Order
-from dialogue.tidying.ordering import FOLLOWS_CHANGE, answered, confirming, saying
+from dialogue.tidying.ordering import FOLLOWS_CHANGE, answered, confirming
 from dialogue.tidying.rule_making import LOOKED_AT, Unsure, fitting_now, resolved
 from dialogue.tidying.wording import say_deeds, say_rule
 from dialogue.understanding.acting import bare
@@ -179,5 +179,4 @@ def _asking(
 ) -> Plan:
     """Said in private mode too: these are the user's own words, and they must hear them."""
     question = Question("act.rule", wants, kept | {"rule": RULE.dump_python(rule, mode="json")})
-    plan = saying(context, speech)
-    return replace(plan, state=replace(plan.state, question=question))
+    return saying(context, speech, question=question)

@@ -6,12 +6,11 @@ from dataclasses import replace
 from dialogue.actions.rules import AddRule, RemoveRule
 from dialogue.cards.rules import RuleCard
 from dialogue.listing import last_request, list_aloud
-from dialogue.plan import Context, Plan
+from dialogue.plan import Context, Plan, saying
 from dialogue.pointing import position_in
 from dialogue.request import Request
 from dialogue.skills import skill
 from dialogue.state import Cue, Question
-from dialogue.tidying.ordering import saying
 from dialogue.tidying.wording import say_rule
 from language.spoken import as_sentence, count_of, listed
 from language.times import with_digits
@@ -125,5 +124,4 @@ def _removing(context: Context, rules: list[Standing]) -> Plan:
 def _asking(context: Context, rules: list[Standing], speech: str, hushed: str = "") -> Plan:
     kept = {"ids": [one.id for one in rules]}
     question = Question("act.remove_rule", "words" if hushed else "yes_or_no", kept)
-    plan = saying(context, speech, hushed or f"Remove {count_of(len(rules), 'rule')}?")
-    return replace(plan, state=replace(plan.state, question=question))
+    return saying(context, speech, hushed or f"Remove {count_of(len(rules), 'rule')}?", question)

@@ -55,7 +55,11 @@ def send(context: Context, request: Request) -> Plan:
         return about_draft(context, draft, f"Nothing has gone. {SAY_AGAIN}")
 
     if not (request.when or at_once or rescheduling):
-        request = replace(request, when=planned(draft.letter, context))
+        asked_for = approval.when if (approval := context.state.approval) else None
+        is_same = context.state.draft == ref(draft)
+        request = replace(
+            request, when=(asked_for if is_same else None) or planned(draft.letter, context)
+        )
     if request.when and request.when <= context.now:
         return about_draft(context, draft, "That time has passed, so nothing has changed.")
 
@@ -102,7 +106,8 @@ def yes(context: Context, request: Request) -> Plan:
 @skill("control.unclear")
 def near_miss(context: Context, request: Request) -> Plan:
     """Whisper hears "send it" as "Senate". Guessing would also let real near misses through."""
-    return Plan(f"I didn't catch that. {SAY_AGAIN}", context.state.carried_over())
+    state = replace(context.state.carried_over(), approval=context.state.approval)
+    return Plan(f"I didn't catch that. {SAY_AGAIN}", state)
 
 
 def _from_first_account(context: Context, draft: Draft) -> Plan:

@@ -9,7 +9,7 @@ from dialogue.inbox.querying import Wanted, wanted
 from dialogue.inbox.scope import current_scope
 from dialogue.inbox.triaging import card_of
 from dialogue.listing import as_json, caveats, list_aloud
-from dialogue.plan import Context, Plan
+from dialogue.plan import Context, Plan, saying
 from dialogue.request import Request
 from dialogue.skills import skill
 from dialogue.state import Cue, Mention
@@ -44,7 +44,7 @@ def walk(context: Context, request: Request) -> Plan:
     step = {"back": -1, "again": 0}.get(request.words, 1)
     at = min(going.at + step, len(going.seen))
     if at < 0:
-        return _saying(context, going, "This is the first one.")
+        return _standing_at(context, going, "This is the first one.")
     return _go_to(context, going, at - (step == 0 and at == len(going.seen)))
 
 
@@ -53,8 +53,7 @@ def _begin(context: Context, request: Request) -> Plan:
     going = _Walk(request.pointer, current_scope(context), search.newest_id(), 0)
     want = _wanted(context, going)
     if unclear := want.described.unclear:
-        speech = f"I can't tell which messages you mean by {for_the_ear(unclear)}."
-        return Plan(speech, context.state.carried_over(), discreet=speech)
+        return saying(context, f"I can't tell which messages you mean by {for_the_ear(unclear)}.")
     going = replace(going, total=search.count(want.query(context, _INBOX)))
     place = "" if "folders" in want.described.fields else " in your inbox"
     total = as_sentence(want.say(going.total, context.private) + place)
@@ -79,11 +78,11 @@ def _go_to(context: Context, going: _Walk, at: int) -> Plan:
     going = replace(going, at=at)
     number = f"Number {at + 1}" + (", the last" if 1 < going.total == at + 1 else "")
     if (message := context.mailbox.get(going.seen[at].message)) is None:
-        return _saying(context, going, f"{number} is no longer there.")
+        return _standing_at(context, going, f"{number} is no longer there.")
     if moved := _MOVED.get(message.folder):
         number += f", now {moved}"
     card = card_of(context, message)
-    plan = _saying(context, going, f"{number}. {say_message(context, message, more=True)}")
+    plan = _standing_at(context, going, f"{number}. {say_message(context, message, more=True)}")
     discreet = f"{number}. {say_sender(context, message)}. {card.warning}".strip()
     return replace(plan, cards=(card,), discreet=discreet)
 
@@ -94,10 +93,10 @@ def _end(context: Context, going: _Walk) -> Plan:
     speech = "That was the last one."
     if count := Search(context.store).count(later):
         speech += f" {count_of(count, 'new message')} came meanwhile."
-    return _saying(context, going, speech)
+    return _standing_at(context, going, speech)
 
 
-def _saying(context: Context, going: _Walk, speech: str) -> Plan:
+def _standing_at(context: Context, going: _Walk, speech: str) -> Plan:
     state = replace(
         context.state.carried_over(),
         listing=None,

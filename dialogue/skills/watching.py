@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from dialogue.actions.notices import StopWatching, Watch
 from dialogue.contacts.one_person import one_person
-from dialogue.plan import Context, Plan
+from dialogue.plan import Context, Plan, saying
 from dialogue.request import Request
 from dialogue.skills import skill
 from dialogue.state import Cue, Mention
@@ -20,12 +20,9 @@ _ALWAYS = re.compile(r"(?i)\b(?:whenever|every time|each time|any ?time|always)\
 def watch(context: Context, request: Request) -> Plan:
     if isinstance(person := one_person(context, request), Plan):
         return person
-    always = bool(
-        _ALWAYS.search(request.answers.kept["heard"] if request.answers else request.heard)
-    )
-    topic = (
-        ", whatever it's about" if re.search(r"(?i)\b(about|regarding)\b", request.heard) else ""
-    )
+    heard = request.answers.kept["heard"] if request.answers else request.heard
+    always = bool(_ALWAYS.search(heard))
+    topic = ", whatever it's about" if re.search(r"(?i)\b(about|regarding)\b", heard) else ""
     speech = f"I'll tell you {'whenever' if always else 'when'} {say_person(person)} writes{topic}."
     state = replace(
         context.state.carried_over(),
@@ -51,4 +48,4 @@ def stop_watching(context: Context, request: Request) -> Plan:
 def who_is_watched(context: Context, request: Request) -> Plan:
     people = [one.person for one in Watches(context.store).all()]
     speech = f"I'm watching for {say_people(people)}." if people else "I'm not watching for anyone."
-    return Plan(speech, context.state.carried_over(), discreet=speech)
+    return saying(context, speech)

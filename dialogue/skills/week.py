@@ -6,7 +6,7 @@ from datetime import datetime, timedelta
 from dialogue.cards.reports import week_card
 from dialogue.inbox.following import count_overdue
 from dialogue.listing import ITEMS_SAID, caveats
-from dialogue.plan import Context, Plan
+from dialogue.plan import Context, Plan, saying
 from dialogue.request import Request
 from dialogue.skills import skill
 from dialogue.wording import say_person
@@ -22,7 +22,7 @@ _LONGEST = timedelta(days=32)
 def the_week(context: Context, request: Request) -> Plan:
     state = context.state.carried_over()
     if not context.accounts.all():
-        return Plan("No mailbox is connected yet.", state, discreet="No mailbox is connected yet.")
+        return saying(context, "No mailbox is connected yet.")
     span = find_span(
         re.sub(r"(?i)\b(than|with|to|against) last week", "", request.heard), context.now
     )

@@ -1,24 +1,25 @@
-"""No, cancel, stop and undo; and the truth about whether something went."""
+"""No, cancel, stop and undo."""
 
 import re
 from dataclasses import replace
 
-from dialogue.actions.drafts import Discard, Settle, TakeBack
+from dialogue.actions.drafts import Discard, TakeBack
 from dialogue.actions.edits import StepBack, UnlearnTerm
+from dialogue.cut_short import paused
 from dialogue.diary.picking import just_spoken_of
-from dialogue.plan import Context, Plan
+from dialogue.plan import CHANGEABLE, Context, Plan
 from dialogue.request import Request
 from dialogue.skills import handed_to, skill
 from dialogue.skills.later import say_how_to_cancel
 from dialogue.tidying.ordering import FOLLOWS_CHANGE
 from dialogue.understanding.acting import BINS
 from dialogue.wording import say_draft, say_status
+from dialogue.writing.finding import addressed_to
 from dialogue.writing.readback import about_draft, read_back, ref
 from dialogue.writing.revising import present, say_change
-from drafting.recipients import among
 from drafting.vocabulary import lessons_between
 from mail.calendars.events import Add, Cancel
-from mail.drafts import ENDED, IN_FLIGHT, OPEN, Draft
+from mail.drafts import OPEN, Draft
 
 
 @skill("control.undo", "control.stop")
@@ -32,7 +33,7 @@ def undo(context: Context, request: Request) -> Plan:
     ):
         return _stop(context, draft)
     if request.intent == "control.stop" and not (draft and draft.status == "sending"):
-        return Plan("Okay.", context.state.carried_over())
+        return Plan("Okay.", paused(context.state))
     if request.intent == "control.undo" and re.search(r"(?i)send|reply", request.heard):
         if draft and draft.status not in (*OPEN, "discarded"):
             return _too_late(context, draft)
@@ -92,43 +93,11 @@ def decline(context: Context, request: Request) -> Plan:
         return Plan(
             f"Nothing was cancelled.{say_how_to_cancel(context)}", context.state.carried_over()
         )
-    if draft.status not in (*OPEN, "held"):
+    if draft.status not in CHANGEABLE:
         return _too_late(context, draft)
     if request.intent == "control.no":
         return about_draft(context, draft, "Kept as a draft.")
     return about_draft(context, draft, f"Discarded your {say_draft(draft)}.", Discard(draft.id))
-
-
-@skill("read.status")
-def did_it_send(context: Context, request: Request) -> Plan:
-    if request.people:
-        drafts = context.drafts.with_status("draft", *IN_FLIGHT, *ENDED)
-        draft = next(iter(addressed_to(request.people[0], drafts)), None)
-    else:
-        draft = context.draft or context.drafts.latest()
-    if draft is None:
-        to = f" to {request.people[0]}" if request.people else ""
-        return Plan(f"I haven't drafted or sent anything{to}.", context.state.carried_over())
-    speech = say_status(draft, context.now)
-    if (
-        draft.delivered
-        and not draft.letter.meeting
-        and not draft.bounced
-        and (account := context.accounts.get(draft.account_id))
-    ):
-        checked = account.synced_at is not None and account.synced_at > draft.changed_at
-        speech += " I've seen no bounce." if checked else " I haven't looked for a bounce yet."
-    return about_draft(context, draft, speech)
-
-
-@skill("control.went", "control.did_not_go")
-def settle(context: Context, request: Request) -> Plan:
-    unknown = context.drafts.with_status("unknown")
-    if not unknown:
-        return did_it_send(context, request)
-    draft, went = unknown[0], request.intent == "control.went"
-    speech = f"Your {say_draft(draft)} is {'marked as sent' if went else 'a draft again'}."
-    return about_draft(context, draft, speech, Settle(draft.id, went))
 
 
 def _about_a_meeting(context: Context, request: Request) -> Plan | None:
@@ -162,11 +131,6 @@ def _cancel_named(context: Context, name: str) -> Plan:
         draft = unsent[0]
         return about_draft(context, draft, f"Discarded your {say_draft(draft)}.", Discard(draft.id))
     return Plan(f"Nothing to {name} is waiting to go.", context.state.carried_over())
-
-
-def addressed_to(name: str, drafts: list[Draft]) -> list[Draft]:
-    meant = among(name, (person for draft in drafts for person in draft.letter.recipients))
-    return [d for d in drafts if any(person.address in meant for person in d.letter.recipients)]
 
 
 def _held(context: Context) -> Draft | None:

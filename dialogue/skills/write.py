@@ -5,7 +5,7 @@ from dataclasses import replace
 from dialogue.actions.drafts import Revise
 from dialogue.cards.people import ChoiceCard
 from dialogue.listing import ITEMS_SAID
-from dialogue.plan import Context, Plan
+from dialogue.plan import CHANGEABLE, Context, Plan
 from dialogue.request import Request
 from dialogue.skills import skill
 from dialogue.state import Job, Ref
@@ -17,7 +17,6 @@ from dialogue.writing.jobs import job_for, with_words
 from dialogue.writing.making import make_draft
 from dialogue.writing.readback import is_presented, offer, read_back, ref, say_heading
 from language.spoken import count_of, listed
-from mail.drafts import OPEN
 
 
 @skill("write.new", "write.reply", "write.forward")
@@ -110,7 +109,7 @@ def _create(context: Context, job: Job, lead: str) -> Plan:
 
 def _change_recipients(context: Context, job: Job, version: Ref) -> Plan:
     draft = context.drafts.get(version.id)
-    if draft is None or ref(draft) != version or draft.status not in (*OPEN, "held"):
+    if draft is None or ref(draft) != version or draft.status not in CHANGEABLE:
         speech = "That draft has changed since, so I left it alone."
         return Plan(speech, context.state.without_draft())
     letters, people = context.letters, job.recipients

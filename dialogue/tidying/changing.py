@@ -114,18 +114,18 @@ def doing(context: Context, order: Order) -> Plan:
     ending = ready if verbs & set(WRITES) else ""
     changes = replace(order, deeds=tuple(d for d in order.deeds if d.verb not in WRITES))
 
-    def saying(results: Sequence[Result] | None) -> Plan:
+    def reporting(results: Sequence[Result] | None) -> Plan:
         lines = (_say(deeds, what, order.many, results) for deeds, what in changes.wordings)
         speech, discreet = (f"{line} {ending}".strip() for line in lines)
         return Plan(speech, state, discreet=discreet)
 
     if not batches:
-        return replace(saying(None), actions=tuple(actions))
+        return replace(reporting(None), actions=tuple(actions))
     return replace(
-        saying(None),
+        reporting(None),
         actions=tuple(actions),
         errand=Carry(tuple(batches)),
-        then=lambda _, results: saying(results),
+        then=lambda _, results: reporting(results),
     )
 
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 from datetime import datetime, time, timedelta
 from typing import Literal
 
-from dialogue.plan import Context, Plan
+from dialogue.plan import Context, Plan, saying
 from dialogue.request import Request
 from dialogue.state import Question
 from dialogue.tidying.changing import ORDER, Order, doing
@@ -27,10 +27,6 @@ _BUILT_IN: dict[str, Verb] = {
     "inbox": "inbox", "archive": "archive", "trash": "delete", "bin": "delete", "spam": "spam",
     "junk": "spam",
 }  # fmt: skip
-
-
-def saying(context: Context, speech: str, discreet: str | None = None) -> Plan:
-    return Plan(speech, context.state.carried_over(), discreet=discreet or speech)
 
 
 def go_on(context: Context, order: Order) -> Plan:
@@ -151,5 +147,4 @@ def _asking(
     kept = {"order": ORDER.dump_python(order, mode="json"), "at": context.now.timestamp()}
     verb = order.deeds[0].verb
     question = Question("act.rule" if verb in ("forward", "reply") else f"act.{verb}", wants, kept)
-    plan = saying(context, speech, discreet)
-    return replace(plan, state=replace(plan.state, question=question))
+    return saying(context, speech, discreet, question)

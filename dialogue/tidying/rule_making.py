@@ -16,6 +16,8 @@ from drafting.relations import role_in
 from language.spoken import as_sentence
 from mail.message import Folder, Message, Person
 from mail.search import Query, Search
+from triage.circle import circle_of
+from triage.corrections import Corrections
 from triage.insights import Category
 from triage.rules import WRITES, Condition, Deed, Rule
 from triage.rules.kinds import kind_named
@@ -76,7 +78,13 @@ def fits(context: Context, rule: Rule, message: Message) -> bool:
     writes = [deed for deed in rule.deeds if deed.verb in WRITES]
     if len(writes) == len(rule.deeds) and not any(may_write(deed, message) for deed in writes):
         return False
-    is_met = matches(rule.condition, Candidate(message, category, context.encoder))
+    circle, said = (
+        circle_of(context.store),
+        Corrections(context.store).about(message.sender.address),
+    )
+    is_known = circle.knows(message.sender.address) or circle.knows_company(message.sender) or said
+    is_stranger = not (is_known or "authentic" in message.signs)
+    is_met = matches(rule.condition, Candidate(message, category, context.encoder, is_stranger))
     return is_met and not (writes and category() == "spam")
 
 

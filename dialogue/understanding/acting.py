@@ -2,7 +2,7 @@
 
 import re
 
-from dialogue.plan import Context
+from dialogue.plan import CHANGEABLE, Context
 from dialogue.request import Request
 from dialogue.state import Question
 from dialogue.understanding.phrasings import plain
@@ -10,7 +10,6 @@ from dialogue.understanding.pointers import ORDINALS, POINTER
 from dialogue.understanding.writing.lead_in import from_the_verb
 from language.spans import find_span
 from language.times import future_time
-from mail.drafts import OPEN
 from triage.rules import WRITES, Condition
 from triage.rules.commands import Command, command_in, points_back
 from triage.rules.kinds import kind_named
@@ -165,7 +164,7 @@ def _is_drafting(context: Context) -> bool:
     state, draft = context.state, context.draft
     if state.focus and state.focus.draft:
         return True
-    is_pending = draft is not None and draft.status in (*OPEN, "held")
+    is_pending = draft is not None and draft.status in CHANGEABLE
     return is_pending and (state.offers_send or not (state.focus or state.listed))
 
 

@@ -3,7 +3,7 @@
 import re
 from dataclasses import replace
 
-from dialogue.plan import Context
+from dialogue.plan import CHANGEABLE, Context
 from dialogue.request import Request
 from dialogue.understanding.loose_writing import loose_request
 from dialogue.understanding.people import Names, is_pronoun
@@ -39,7 +39,7 @@ def by_meaning(
 ) -> Request:
     """`writing` is how the words read as a request to write, if they fit such a frame."""
     if not writing and forbids_writing(heard, names):
-        is_pending = context.draft is not None and context.draft.status in (*OPEN, "held")
+        is_pending = context.draft is not None and context.draft.status in CHANGEABLE
         return Request("control.no" if is_pending else "control.thanks", heard)
     if not writing and _is_payment(without_lead_in(heard), names):
         return Request("other", heard)

@@ -4,10 +4,12 @@ import re
 from collections.abc import Collection, Sequence
 from functools import cached_property
 
+from dialogue.plan import Context
 from drafting.addresses import leading_address
 from drafting.directory import EXACT, SURE, Directory, name_words
 from drafting.recipients import KNOWN, works_at
 from drafting.relations import FAMILY, ROLE
+from drafting.remembered import RememberedNames
 from drafting.sounds import word_likeness
 from drafting.spelling import leading_letters
 from language.words import (
@@ -225,6 +227,11 @@ class Names:
         ):
             return f"{name} at {tail[:end]}", tail[end:]
         return name, rest
+
+
+def known_names(context: Context) -> Names:
+    """The user's contacts, and the names that they have given a meaning."""
+    return Names(context.contacts, RememberedNames(context.store).all())
 
 
 def _respelled(name: str, rest: str) -> tuple[str, str]:

@@ -9,15 +9,16 @@ from dialogue.plan import Context
 from dialogue.request import Request
 from dialogue.state import Job, Question
 from dialogue.understanding.acting import yes_in_other_words
+from dialogue.understanding.added import added_request
 from dialogue.understanding.addressing import addressing_request
 from dialogue.understanding.editing import editing_request
+from dialogue.understanding.holding import around_a_hold
 from dialogue.understanding.meaning import by_meaning
-from dialogue.understanding.people import Names, is_pronoun
+from dialogue.understanding.people import Names, is_pronoun, known_names
 from dialogue.understanding.phrasings import Phrasings, plain
 from dialogue.understanding.readers import framed_request
 from dialogue.understanding.second_opinion import second_opinion
 from dialogue.understanding.writing import writing_request
-from drafting.remembered import RememberedNames
 from language.times import future_time
 from mail.drafts import OPEN
 
@@ -29,6 +30,7 @@ _ESCAPES = (
     "control.undo",
     "control.repeat",
     "control.help",
+    "control.wake",
     "read.",
 )
 _NEW_BUSINESS = ("write.", "read.", "calendar.query", "contact.research")
@@ -52,9 +54,12 @@ def understand(heard: str, context: Context, phrasings: Phrasings, to: str = "")
     )
     if not plain(heard):
         return Request("other")
+    if isinstance(words := heard if to else around_a_hold(heard, context, phrasings), Request):
+        return words
+    heard = words
     exact = None if to else phrasings.exact(heard)
     job, draft = context.state.job, context.draft
-    names = Names(context.contacts, RememberedNames(context.store).all())
+    names = known_names(context)
     asked = None if to else context.state.question
     if asked and (reply := _reply(heard, asked, exact, names, phrasings)):
         return reply
@@ -64,6 +69,14 @@ def understand(heard: str, context: Context, phrasings: Phrasings, to: str = "")
     later = None if to or job else _SEND_LATER.fullmatch(plain(heard))
     if later and not heard.endswith("?") and (when := future_time(later["when"], context.now)):
         return Request("control.send", heard, when=when)
+
+    if context.state.offers_send and not (to or (draft and draft.letter.meeting)):
+        heard = re.sub(
+            r"(?i)^(?:and|at|ad) (?=that (?:i|we|you|he|she|they|it|the)\b)", "add ", heard
+        )
+    is_urgent = draft and context.just_confirmed(draft) and _OBJECTION.match(heard)
+    if not (to or job or is_urgent) and (added := added_request(heard, context.added_skills)):
+        return added
 
     if not to and not job and (named := framed_request(heard, context, names)):
         # With seconds left, "delete it" is about the mail that is going out.
@@ -100,6 +113,7 @@ def understand(heard: str, context: Context, phrasings: Phrasings, to: str = "")
             request = second_opinion(context.model, request)
     # With seconds left, whatever is not plainly a new request is taken as an objection.
     is_plain = request.sure and request.intent.startswith(_NEW_BUSINESS)
+    is_plain |= heard.lower().startswith("remind me ")
     moves_on = is_plain and not _OBJECTION.match(heard)
     if draft and context.just_confirmed(draft) and not moves_on:
         return Request("control.stop", heard)

@@ -15,6 +15,7 @@ from drafting.relations import role_in
 from drafting.remembered import RememberedNames
 from drafting.sounds import word_likeness
 from drafting.spelling import spell_address
+from mail.drafts import Draft
 from mail.message import Person
 
 _OTHER = re.compile(r"(?i)(?:the other|another|a different) ")
@@ -33,6 +34,11 @@ class Found:
 def match_name(context: Context, name: str) -> Match:
     """Who a spoken name means, given the mail, the conversation and the user's earlier answers."""
     return _match(context, name, Job(""))
+
+
+def addressed_to(name: str, drafts: list[Draft]) -> list[Draft]:
+    meant = among(name, (person for draft in drafts for person in draft.letter.recipients))
+    return [d for d in drafts if any(person.address in meant for person in d.letter.recipients)]
 
 
 def find_people(context: Context, job: Job) -> Found:
@@ -140,7 +146,7 @@ def _is_called(context: Context, person: Person, role: str, name: str) -> bool:
     """Whether the address book, or the mail itself, has them as "Mom" or "the landlord"."""
     contact = context.people.find(person.address)
     names = (person.name, *(contact.nicknames if contact else ()))
-    is_vouched = contact is not None and (contact.saved or contact.written_to > 0)
+    is_vouched = contact is not None and contact.is_trusted
     return is_vouched and any(role_in(f"my {one}") in (role, role_in(name)) for one in names)
 
 

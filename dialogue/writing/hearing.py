@@ -28,7 +28,7 @@ _WORDINGS = (
 )
 _MESSAGE = re.compile(r"(?i)(that|if|whether|I|we|saying|and (say|ask|tell))\b")
 _NOT_BY_SOUND = re.compile(r"(?i)my\b|myself|the other |.*(@| at )")
-_LOOKED_AT, _FOLLOWING = 16, 2  # words
+_LOOKED_AT, _FOLLOWING, _SHORT_ANSWER = 16, 2, 1  # words
 _MOST_JUDGED, _MOST_SLIPS, _FAR_BEHIND, _NEAR_NAME = 3, 0.5, 2.5, 0.7
 # For `Hints.features`, fitted on synthetic speech; training/names.py fits them afresh.
 WEIGHTS = (-2.2, 1.67, -1.1, 0.61)
@@ -77,16 +77,27 @@ class Hints:
         ]
 
 
-def hints(context: Context, text: str) -> Hints:
+def hints(context: Context, text: str, is_exact: bool = False) -> Hints:
     """No term is a contact's name: primed with one, Whisper writes it in place of a similar one."""
     directory = Directory(context.contacts)
     terms = [term for term in Vocabulary(context.store).near(text) if directory.best(term) < SURE]
+    if len(text.split()) <= _SHORT_ANSWER and not is_exact:
+        terms = _answers(context) or terms
     if context.state.job or context.state.question:
         return Hints(text, terms)
-    return Hints(text, terms, *_openings(context, without_lead_in(text)))
+    return Hints(text, terms, *_openings(context, without_lead_in(text), is_exact))
 
 
-def _openings(context: Context, text: str) -> tuple[list[Opening], bool]:
+def _answers(context: Context) -> list[str]:
+    """The words to expect after a question. A "yes" that would send must be heard unprompted."""
+    state = context.state
+    asks = state.offers_more or (state.question and state.question.wants == "yes_or_no")
+    if state.offers_send and context.mode != "hands_free":
+        return ["No", "Stop"]
+    return ["Yes", "No", "Stop"] if asks or state.offers_send else []
+
+
+def _openings(context: Context, text: str, is_exact: bool) -> tuple[list[Opening], bool]:
     """Those worth judging, and whether the name as heard is a contact's."""
     remembered = RememberedNames(context.store).all()
     names, words = Names(context.contacts, remembered), text.split()[:_LOOKED_AT]
@@ -116,11 +127,17 @@ def _openings(context: Context, text: str) -> tuple[list[Opening], bool]:
             return not beyond and 0 < opening.slips <= _NEAR_NAME and opening.name != name
         return opening.evidence >= least and opening.replaces >= end
 
+    def is_cut_off(opening: Opening) -> bool:
+        """With no button, a pause for thought may come straight after the name."""
+        is_all = opening.replaces == len(words) and context.mode == "hands_free" and not is_exact
+        return is_all and opening.name.split()[0].lower() not in text.lower()
+
     kept = [
         opening
         for opening in found
         if opening.slips <= _MOST_SLIPS * opening.length
-        and (is_open(opening) and (own or _message_follows(opening, words)))
+        and is_open(opening)
+        and (own or _message_follows(opening, words) or is_cut_off(opening))
     ]
     return kept[:_MOST_JUDGED], is_named
 

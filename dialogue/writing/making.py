@@ -3,6 +3,7 @@
 from dataclasses import dataclass, replace
 
 from dialogue.actions.drafts import Create
+from dialogue.contacts.researching import known_about, wait_for_research
 from dialogue.plan import Context
 from dialogue.pointing import message_spoken_of
 from dialogue.state import Job
@@ -16,8 +17,6 @@ from drafting.vocabulary import Vocabulary
 from mail.drafts import Letter
 from mail.message import Message
 from store.schema import new_id
-
-_MEMO_WAITS_S = 5
 
 
 @dataclass(frozen=True)
@@ -68,15 +67,12 @@ def _text(
     """The message, and a warning if a language model's wording could not be used."""
     researcher, person = context.researcher, job.recipients[0]
     if job.recorded:
-        researcher.start(person)
-        researcher.wait(person, _MEMO_WAITS_S)
+        wait_for_research(context, person)
     if job.verbatim:
         return job.text, ""
     text = Vocabulary(context.store).respelled(job.text)
     if job.wish:
-        research = researcher.known(person)
-        research = replace(research, pending=researcher.lacks_site(person))
-        sentence, note = fulfil(research, job.wish)
+        sentence, note = fulfil(known_about(context, person), job.wish)
         text = f"{text} {sentence}".strip()
         notes.extend(filter(None, [note]))
     if not (context.model and text):

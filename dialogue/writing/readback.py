@@ -131,6 +131,6 @@ def _recipient(person: Person, context: Context) -> str:
         return say_person(person)
     if contact and person.name:  # it comes from their own mail, or from the address book
         return f"{say_person(person)}, {say_address(person.address)}"
-    domains = {c.person.domain for c in context.contacts if c.written_to or c.saved}
+    domains = {c.person.domain for c in context.contacts if c.is_trusted}
     address = spell_address(person.address, domains)
     return f"{say_person(person)}, {address}" if person.name else f"a new address, {address}"

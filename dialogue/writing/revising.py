@@ -6,7 +6,7 @@ from difflib import SequenceMatcher
 
 from dialogue.actions import Action
 from dialogue.actions.drafts import Revise, TakeBack
-from dialogue.plan import Context, Plan
+from dialogue.plan import CHANGEABLE, Context, Plan
 from dialogue.request import Request
 from dialogue.skills import skill, skill_for
 from dialogue.state import Question, Ref
@@ -14,7 +14,7 @@ from dialogue.wording import say_status
 from dialogue.writing.readback import about_draft, is_presented, offer, read_back, ref, say_heading
 from drafting.composer import subject_for
 from language.spoken import as_sentence, for_the_ear, sentences, shortened
-from mail.drafts import OPEN, Draft, Letter
+from mail.drafts import Draft, Letter
 
 Edit = Callable[[Context, Request, Draft], Plan]
 
@@ -31,7 +31,7 @@ def _run(edit: Edit, context: Context, request: Request) -> Plan:
     draft = context.drafts.get(request.card.id) if request.card else context.draft
     if draft is None:
         return Plan("There's no draft to change.", context.state.carried_over())
-    if draft.status not in (*OPEN, "held"):
+    if draft.status not in CHANGEABLE:
         return about_draft(context, draft, f"I can't change it. {say_status(draft, context.now)}")
     if request.card and request.card != ref(draft):
         return read_back(context, ref(draft), draft.letter, lead="The draft has changed since.")
@@ -93,6 +93,8 @@ def say_change(context: Context, old: Letter, new: Letter) -> str:
     ):
         if was != now:
             parts.append(as_sentence(f"It {verb}: {now.rstrip(' -')}") if now else f"No {noun}.")
+    if old.signature != new.signature:
+        parts.append("Your signature is back." if new.signature else "No signature.")
     return " ".join(parts)
 
 

@@ -88,6 +88,7 @@ def test_cc_and_bcc(talk):
     assert "with a blind copy to a new address, Z at Z dot example." in talk.say(
         "z at z dot example"
     )
+    assert "never written to z at z" in talk.say("send it")
     talk.say("send it")
     [message] = talk.sent()
     assert (message["Cc"], message["Bcc"]) == (BO, "z@z.example")

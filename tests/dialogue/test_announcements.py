@@ -142,3 +142,15 @@ def test_a_reminder_that_falls_due_in_private_is_said_afterwards(start, clock):
     assert (announced(talk), announced(talk)) == ("A reminder is due.", None)
     talk.say("private mode off")
     assert (announced(talk), announced(talk)) == ("Reminder: call the clinic.", None)
+
+
+def test_a_watch_admits_to_ignoring_its_topic_after_a_question(talk):
+    assert talk.say("let me know when Sam writes about the lease").endswith("?")
+    assert talk.say("Okafor") == "I'll tell you when Sam Okafor writes, whatever it's about."
+
+
+def test_a_reminder_with_no_time_admits_that_it_will_not_repeat(talk):
+    assert talk.say("remind me every day to stretch") == (
+        "I can't repeat a reminder, so it is for once. When should I remind you?"
+    )
+    assert talk.say("at noon") == "I'll remind you tomorrow at 12 PM: stretch."

@@ -75,6 +75,30 @@ def test_questions_follow_on(talk):
     assert talk.say("and Monday?") == "On Monday you're free from nine to five."
 
 
+def test_another_day_is_asked_about_at_the_same_hour(talk):
+    talk.say("am I free tomorrow at three?")
+    assert "Monday at three" in talk.say("and Monday?")
+    assert "at three" not in talk.say("and Tuesday morning?")
+
+
+def test_a_meal_is_not_proposed_once_its_hours_are_over(talk):
+    assert "passed" in talk.say("put lunch on my calendar today")
+
+
+def test_before_midnight_is_the_whole_day(talk):
+    speech = talk.say("what's on my calendar tomorrow before midnight?")
+    assert "before midnight" in speech and "'Studio stand-up'" in speech
+
+
+def test_one_at_night_is_after_midnight(talk):
+    assert "omorrow at one" in talk.say("add stargazing to my calendar tonight at one")
+
+
+def test_a_return_day_that_nobody_named_is_not_looked_for_in_the_calendar(talk):
+    talk.say("has Tom replied?")
+    assert talk.say("when is he back?") == "I don't know. I have no automatic reply that says so."
+
+
 def test_an_all_day_event_is_mentioned_rather_than_called_free(talk):
     speech = talk.say("am I free on March 19th at three?")
     assert "You're free" not in speech and "'Riverside Design Fair'" in speech

@@ -1,5 +1,6 @@
 import pytest
 
+from dialogue.state import Ref
 from drafting.rewording import NOTHING_ATTACHED
 from tests.support import Talk
 
@@ -117,3 +118,11 @@ def test_a_spelled_correction_is_learnt_until_taken_back(talk, regret):
     assert "Try kubectl again." in other.say("Tell Tom try cube cuddle again")
     talk.say(regret)
     assert "Try cube cuddle again." in other.say("Tell Tom try cube cuddle again")
+
+
+def test_the_words_asked_about_may_have_gone_on_another_device(talk):
+    talk.say("Tell Dana I need 3 chairs and 3 tables")
+    assert talk.say("change 3 to 4").startswith("Which 3")
+    card = Ref(talk.card.id, talk.card.version)
+    talk.parts.conversation().press("edit", card, body="I need nothing.")
+    assert talk.say("the last") == "The draft doesn't say 3."

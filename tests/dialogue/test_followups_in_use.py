@@ -124,3 +124,9 @@ def test_a_strangers_business_letter_is_no_promotion(mailbox):
     talk = mailbox([], [eml("Alisha Reed <alisha@c.example>", ME, "Pipeline assets", body)])
     [letter] = talk.parts.office.mailbox.inbox(None)
     assert insight_of(talk.parts.desk().context(), letter).category == "needs_reply"
+
+
+def test_a_nudge_that_points_at_no_list_is_still_about_follow_ups(talk):
+    speech = talk.say("nudge the first one")
+    assert speech == "I can't tell which follow-up you mean, so I changed nothing."
+    assert not talk.turn.cards

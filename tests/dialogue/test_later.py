@@ -48,7 +48,7 @@ def test_scheduled_mail_goes_at_the_users_hour_after_a_restart(parts, clock):
     talk = Talk(parts, clock, zone=ZoneInfo("America/New_York"))
     talk.say(DRAFT)
     assert "tomorrow at 8 AM" in talk.say("Send it tomorrow at eight.")
-    assert not talk.conversation.awaits_outcome
+    assert not talk.conversation.following.sends
     talk.say("send it")  # a repeat must not bring it forward
     parts.database.close()
     later = Talk(type(parts)(parts.settings, clock), clock)
@@ -135,3 +135,12 @@ def test_a_later_bounce_is_announced_once_and_answers_did_it_send(make_parts, tm
     sync(talk.parts)
     assert talk.say("help").startswith("I can")
     assert "bounced" in Talk(talk.parts, clock).say("did my email to Ann go through?")
+
+
+def test_passengers_do_not_make_drafts_pass_for_parked_ones(talk):
+    talk.say("tell Dana Whitfield the van is red")
+    talk.say("tell Tom Becker the van is blue")
+    talk.say("I have passengers")
+    assert talk.say("what have I parked").startswith("Nothing is parked. You have 2 drafts.")
+    assert talk.turn.speech.endswith("Which one?")
+    assert "van" not in talk.turn.speech

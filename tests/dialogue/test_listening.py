@@ -3,7 +3,6 @@
 import threading
 
 import pytest
-from filelock import FileLock
 
 from dialogue.actions.refresh import Refresh
 from mail.sync import Sync
@@ -187,7 +186,7 @@ def test_refresh_says_what_came_or_why_it_could_not_look(own, tmp_path):
     arrive(tmp_path, "new", eml(BO, ME, "Keys", days_ago=0))
     assert talk.say("check for new mail") == "1 new message. Bo Ek, about Keys."
     office = talk.parts.office
-    with FileLock(office.sync.locks / office.accounts.all()[0].id):
+    with office.store.database.lock(office.accounts.all()[0].id):
         assert talk.say("refresh").startswith("I'm still checking")
     (tmp_path / "mail").rename(tmp_path / "gone")
     assert talk.say("refresh") == "I couldn't read your mailbox, so this may be out of date."

@@ -94,6 +94,7 @@ def test_a_change_of_tone_is_guarded_too(talk, server):
 
 def test_an_obeyed_web_page_changes_no_recipient(talk, server):
     news = NewsItem(f"Acme moves. {PLANTED}", "", None, "https://x.example/", Source("site"))
+    talk.parts.settings = talk.parts.settings.model_copy(update={"research": "on"})
     talk.parts.lookups = Lookups(lambda domain, now: Site(news=(news,)))
     talk = Talk(talk.parts, talk.clock)
     server.replies = [{"body": OBEDIENT_BODIES[0], **ORDERS}]

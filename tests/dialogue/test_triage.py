@@ -4,7 +4,7 @@ import pytest
 
 from dialogue.actions.triage import LearnSpam
 from dialogue.chores import finish_chores
-from dialogue.executor import execute
+from dialogue.executor import carry_out
 from dialogue.inbox.triaging import insight_of
 from tests.support import ME, Talk, connect, eml, sync
 
@@ -152,9 +152,9 @@ def test_writing_to_someone_takes_their_mail_out_of_spam(mailbox, tmp_path):
 def test_not_spam_covers_the_sender_and_can_be_taken_back(mailbox):
     talk = mailbox(junk(), junk(subject="CLAIM YOUR $$$ NOW!", days_ago=2))
     desk, first = talk.parts.desk(), (talk.parts.office.mailbox.inbox(1)[0].id,)
-    execute([LearnSpam(first, False)], desk)
+    carry_out(LearnSpam(first, False), desk)
     assert "spam" not in [one.category for one in insights(talk)]
-    execute([LearnSpam(first, None)], desk)
+    carry_out(LearnSpam(first, None), desk)
     assert [one.category for one in insights(talk)] == ["spam", "spam"]
 
 

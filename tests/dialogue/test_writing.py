@@ -172,5 +172,6 @@ def test_a_draft_made_before_any_mailbox_waits_for_one(make_parts, tmp_path, clo
     assert "can't be sent" in talk.say("send it")
     connect(talk.parts, tmp_path / "mail")
     assert talk.say("send it").endswith("Ready to go?")
+    assert "never written" in talk.say("send it")
     talk.say("send it")
     assert [message["From"] for message in talk.sent()] == [f"Mel Ito <{ME}>"]

@@ -13,7 +13,7 @@ from dialogue.diary.picking import (
 )
 from dialogue.diary.proposing import ADD, CHANGE, MOVE, meeting_draft, proposed
 from dialogue.diary.rsvp import NOTE, RSVP, invitations_meant
-from dialogue.plan import Context
+from dialogue.plan import CHANGEABLE, Context
 from dialogue.request import Request
 from dialogue.understanding.editing import without_preamble
 from dialogue.understanding.people import Names
@@ -113,7 +113,7 @@ def calendar_request(heard: str, context: Context, names: Names) -> Request | No
     if _NEW.fullmatch(shape):
         return Request(ADD, heard)
     draft = context.draft
-    if draft and draft.status not in (*OPEN, "held") and _ADDS_AN_EVENT.fullmatch(shape):
+    if draft and draft.status not in CHANGEABLE and _ADDS_AN_EVENT.fullmatch(shape):
         return Request(ADD, heard)  # a draft that is gone takes no additions
     is_writing = draft is not None and draft.status in OPEN and not draft.letter.meeting
     if is_writing and context.state.offers_send and not re.search(r"(?i)\bmy\b|invit", text):

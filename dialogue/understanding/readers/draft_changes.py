@@ -3,7 +3,7 @@
 import re
 from dataclasses import replace
 
-from dialogue.plan import Context
+from dialogue.plan import CHANGEABLE, Context
 from dialogue.request import Request
 from dialogue.understanding.addressing import addressing_request
 from dialogue.understanding.editing import editing_request, without_preamble
@@ -12,7 +12,7 @@ from dialogue.understanding.readers import reader
 from dialogue.understanding.readers.drafts import draft_request
 from drafting.passages import find
 from drafting.recipients import among
-from mail.drafts import OPEN, Letter
+from mail.drafts import Letter
 
 _WRONG_PERSON = re.compile(
     r"(?i)(?:(?:that's|it's|that is|you've got|you have|you got) )?(?:the )?"
@@ -42,7 +42,7 @@ _LONGEST = 300
 @reader
 def change_request(heard: str, context: Context, names: Names) -> Request | None:
     draft = context.draft
-    if draft is None or draft.status not in (*OPEN, "held") or len(heard) > _LONGEST:
+    if draft is None or draft.status not in CHANGEABLE or len(heard) > _LONGEST:
         return None
     if re.fullmatch(r"(?i)(?:go|change it|put it) back\W*", without_preamble(heard)):
         return Request("control.undo", heard) if context.state.offers_send else None

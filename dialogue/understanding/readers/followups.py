@@ -148,7 +148,8 @@ def _by_frame(heard: str, text: str, context: Context, names: Names) -> Request 
             if found and len(people) == 1 and _is_someone(people[0], names):
                 if span and (is_bare or intent == "read.replied"):
                     return None
-                if intent == "read.back" and not away_notices(context, people[0]):
+                is_named = intent == "read.back" and not is_pronoun(people[0])
+                if is_named and not away_notices(context, people[0]):
                     return None  # the calendar may know
                 topic = found.groupdict().get("topic") or ""
                 return Request(intent, heard, tuple(people), topic, span=times)
@@ -170,7 +171,8 @@ def _about_one(heard: str, text: str, context: Context, names: Names) -> Request
     meant = followups_meant(context, request)
     # Left to the classifier, these would mute a thread or cancel a meeting.
     is_plain = re.match(r"(?i)(?:stop|quit) chasing|drop (?:it|that)$|.* the \w+ one$", text)
-    if not meant and not (is_plain and draft is None and (request.people or state.listed)):
+    is_placed = request.people or state.listed or request.intent == "write.nudge"
+    if not meant and not (is_plain and draft is None and is_placed):
         return None
     if request.intent == "write.nudge" and not all(one.is_open for one in meant):
         return None

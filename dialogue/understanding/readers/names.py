@@ -4,7 +4,7 @@ verb Whisper ran into the name or misheard."""
 import re
 from dataclasses import replace
 
-from dialogue.plan import Context
+from dialogue.plan import CHANGEABLE, Context
 from dialogue.request import Request
 from dialogue.understanding.people import Names, is_pronoun
 from dialogue.understanding.readers import reader
@@ -13,8 +13,7 @@ from drafting.directory import SURE, WORTH_ASKING
 from drafting.recipients import among
 from drafting.relations import ROLE, role_in
 from drafting.sounds import word_likeness
-from language.words import INDEFINITES, parts_of_speech
-from mail.drafts import OPEN
+from language.words import INDEFINITES, is_given_name, parts_of_speech
 
 _OPENING = re.compile(r"(?i)(?:(?:no|sorry|oh|wait|actually|oops)\b[,.!]? )*")
 _NOW = r"(?:,? (?:now|from now on|these days))?[.!]?"
@@ -30,7 +29,7 @@ _THE_OTHER = re.compile(
     r"|not that|(?:that's )?(?:the )?wrong) (?P<name>[^\W\d_]+)(?:, the other one)?"
     r"|(?P<who>[^\W\d_]+(?: [^\W\d_]+){0,3}))(?: instead)?[.!]?"
 )
-_RUN_IN = re.compile(r"(?i)(tell?|ask|let|e-?mail|remind)([a-z]{2,})\b")
+_RUN_IN = re.compile(r"(?i)(?:(?P<tell>t[aei]ll?)|ask|let|e-?mail|remind)(?P<name>[a-z]{2,})")
 _VERBS, _ALIKE = ("tell", "ask", "email", "remind"), 0.72
 _NOBODY = INDEFINITES | {"him", "her", "them", "you", "all"}
 
@@ -54,7 +53,7 @@ def what_a_name_means(heard: str, context: Context, names: Names) -> Request | N
 def another_of_that_name(heard: str, context: Context, names: Names) -> Request | None:
     draft = context.draft
     found = _THE_OTHER.fullmatch(_OPENING.sub("", heard, count=1))
-    if not found or not draft or draft.status not in (*OPEN, "held"):
+    if not found or not draft or draft.status not in CHANGEABLE:
         return None
     to = draft.letter.to
     if found["name"] in ("one", "person", "guy") and len(to) == 1:
@@ -93,26 +92,37 @@ def _mended(text: str, names: Names) -> str | None:
         is_name = len(word) > 2 and word not in _NOBODY and names.fit(name) >= SURE
         return f"let {name.title()} know{text[let.end() :]}" if is_name else None
     first, _, rest = text.partition(" ")
-    if len(rest.split()) < 2 or not first.isalpha():
+    if len(rest.split()) < 2:
         return None
-    run_in = _RUN_IN.fullmatch(first)
-    if run_in and not parts_of_speech(first) and not names.knows(first):
-        verb, name = run_in[1], run_in[2]
-        if verb.lower() == "tell":  # the l may be the name's too: "Tellinda"
-            name = max(name, f"l{name}", key=names.fit)
-        return f"{verb} {name.title()} {rest}"
+    if apart := _run_in(first.rstrip(",.:"), names):
+        return f"{apart} {rest}"
+    if not first.isalpha():
+        return None
     word = first.lower()
     people, after = names.take(rest.removeprefix("to "), message_follows=True, expected=False)
     if not people or not names.knows(people[0]) or names.knows(first):
         return None
     if re.fullmatch(r"[a-z]{1,2}[aeiu][td]", word) and after.startswith(" know "):
         return None if word == "did" or text.endswith("?") else f"let {rest}"
-    if word.endswith(("ight", "ite", "ide")) and rest.startswith("to "):
-        return f"write {rest}" if re.match(r",? and (ask|say|tell)\b", after) else None
+    if word.endswith(("ight", "ite", "ide", "ply")) and rest.startswith("to "):
+        verb = "reply" if word.endswith("ply") else "write"
+        return f"{verb} {rest}" if re.match(r",? and (ask|say|tell)\b|\.", after) else None
     fit, verb = max((word_likeness((word,), (verb,)), verb) for verb in _VERBS)
     asks = verb == "ask" and re.match(r",? (if|whether) ", after)
     is_other_form = word.startswith(verb) and parts_of_speech(word)  # "emails Dana sent me"
     return f"{verb} {rest}" if fit >= _ALIKE - 0.2 * bool(asks) and not is_other_form else None
+
+
+def _run_in(word: str, names: Names) -> str | None:
+    """The verb and the name in "Teldana" or "Taldaner"."""
+    found = _RUN_IN.fullmatch(word)
+    if not found or parts_of_speech(word) or is_given_name(word) or names.knows(word):
+        return None
+    verb, name = "tell" if found["tell"] else word[: found.start("name")], found["name"]
+    if (found["tell"] or "").endswith("ll"):  # the l may be the name's too: "Tellinda"
+        name = max(name, f"l{name}", key=names.fit)
+    is_verb_misheard = found["tell"] and found["tell"][1].lower() != "e"  # or it is "Tallinn"
+    return None if is_verb_misheard and names.fit(name) < SURE else f"{verb} {name.title()}"
 
 
 def _is_for_people(role: str) -> bool:

@@ -64,6 +64,7 @@ def reading(heard: str, context: Context, names: Names) -> Request | None:
         return Request(
             "read.aloud", heard, pointer=text if "number" in words else f"the {words} one"
         )
+    text = re.sub(r"(?i)\b((?:the|my) (?:latest|newest))(?=[.?!]*$| from )", r"\1 message", text)
     for intent, frame in _FRAMES:
         if not (found := re.fullmatch(frame + _AFTER, text, re.I)):
             continue

@@ -2,7 +2,7 @@
 
 import re
 
-from dialogue.plan import Context
+from dialogue.plan import CHANGEABLE, Context
 from dialogue.request import Request
 from dialogue.understanding.editing import without_preamble
 from dialogue.understanding.people import Names
@@ -10,7 +10,6 @@ from dialogue.understanding.readers import reader
 from dialogue.writing.finding import match_name
 from drafting.research.companies import people_at
 from drafting.research.mentions import take_wish
-from mail.drafts import OPEN
 
 _LEAD = re.compile(
     r"(?i)(?:(?:and|so|remind me|tell me(?= wh)|do (?:you|we) know(?= wh)|find out(?= wh)),? )*"
@@ -103,7 +102,7 @@ def research_request(heard: str, context: Context, names: Names) -> Request | No
 
 @reader
 def mention_request(heard: str, context: Context, names: Names) -> Request | None:
-    if (draft := context.draft) is None or draft.status not in (*OPEN, "held"):
+    if (draft := context.draft) is None or draft.status not in CHANGEABLE:
         return None
     rest, wish = take_wish(without_preamble(heard))
     if rest.strip(" .,!?") or not wish:

@@ -33,7 +33,7 @@ _PADDING = r"(?:(?:and|then|to|just|please|by|basically|like|you know|kind of|so
 NEXT_VERB = re.compile(
     rf"[\s,.:;-]*{_PADDING}"
     r"(?:(?P<say>saying|say|that says|which says|stating|with the (?:message|body)|with"
-    r"|(?:body|message)(?=[,:]))\b(?! (?:hi|hello) )"
+    r"|(?:body|message)(?=[,:]))\b(?!(?<=say) (?:hi|hello) (?:to|for|from) )"
     r"|(?P<verb>tell|ask|let|remind|thank|inform|congratulat|wish|invit|apologi[sz]|declin|accept)"
     r"(?:e|t?ing)?\b(?! (?:me|us|you)\b))",
     re.I,
