@@ -1,52 +1,85 @@
 """The parts that the server is handed."""
 
-import asyncio
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
-from datetime import tzinfo
+from datetime import datetime, tzinfo
+from functools import partial
 
+from dialogue import due
 from dialogue.conversation import Conversation, Utterance
 from dialogue.desk import Desk
 from dialogue.plan import Mode
+from dialogue.understanding.phrasings import Phrasings
 from mail.office import Office
-from transcription.audio import AudioLimits
-from transcription.decode import decode, decode_pcm
+from store.database import Database
+from store.users import all_users
+from transcription.audio import Audio, AudioLimits
+from transcription.decode import decode
+from transcription.memory import release_memory
 from transcription.transcriber import Hints, Transcriber, Transcript
 from voice_api.access import Access
 from voice_api.errors import ApiError
+from voice_api.fairness import FairGate
 from voice_api.foreground import Foreground
 from voice_api.speaker import Speaker
+from voice_api.voices import Voices
+from voice_api.workers import Workers
 
 
 @dataclass(frozen=True)
 class Backend:
     access: Access
-    desks: Callable[[], list[Desk]]
-    """Every user's, for background work."""
+    database: Database
     conversation: Callable[[str, tzinfo | None, Mode, str | None], Conversation]
     """Given an owner, a time zone, a mode and a turn to resume."""
     transcriber: Transcriber
-    speaker: Speaker
+    voices: Voices
     audio_limits: AudioLimits
     event_kilobytes: float
     sync_seconds: float
+    desk: Callable[[str], Desk]
+    phrasings: Phrasings
+    recognising: FairGate
+    clock: Callable[[], datetime]
+    metrics_token: str | None
     foreground: Foreground = field(default_factory=Foreground)
-    # Threads of its own, so that long memos never starve the short work of other turns.
-    _listeners: ThreadPoolExecutor = field(default_factory=lambda: ThreadPoolExecutor(4))
+    hearing: Workers = field(default_factory=lambda: Workers(4, "hearing"))
+    """For decoding live audio and finding its speech, on which an interruption waits."""
+    with_news: set[str] = field(default_factory=set)
+    """The owners who have something to be told. One query finds them for all sockets."""
+
+    def warm(self) -> None:
+        """So that the first turn is as quick as any."""
+        if not self.transcriber.is_near:
+            self.transcriber.whisper().warm()
+        self.voices.warm()
+        release_memory()
+
+    def speaker_of(self, owner: str) -> Speaker:
+        return self.voices.of(self.access.store_of(owner))
+
+    def desks(self) -> list[Desk]:
+        return [self.desk(user.id) for user in all_users(self.database)]
 
     def offices(self) -> list[Office]:
         return [desk.office for desk in self.desks()]
 
-    async def transcribe(
-        self, data: bytes, hints: Hints, pcm_rate_hz: int | None = None
-    ) -> Transcript:
-        def work() -> Transcript:
-            limits = self.audio_limits
-            audio = decode_pcm(data, pcm_rate_hz, limits) if pcm_rate_hz else decode(data, limits)
-            return self.transcriber.transcribe(audio, hints)
+    def look_for_news(self) -> None:
+        found = due.with_news(self.database, self.clock())
+        self.with_news.intersection_update(found)
+        self.with_news.update(found)
 
-        return await asyncio.get_running_loop().run_in_executor(self._listeners, work)
+    async def transcribe(self, owner: str, file: bytes, hints: Hints) -> Transcript:
+        def work() -> Transcript:
+            with self.recognising.place(owner):
+                audio = decode(file, self.audio_limits)
+            return self.words_in(owner, audio, hints)
+
+        self.recognising.admit(owner)
+        return await self.recognising.run(owner, work)
+
+    def words_in(self, owner: str, audio: Audio, hints: Hints) -> Transcript:
+        return self.transcriber.transcribe(audio, hints, partial(self.recognising.place, owner))
 
     def check_event_size(self, size_bytes: int) -> None:
         if size_bytes > self.event_kilobytes * 1000:
@@ -55,5 +88,7 @@ class Backend:
             )
 
 
-def utterance_of(transcript: Transcript, to: str, recorded: bool = True) -> Utterance:
-    return Utterance(transcript.text, to, transcript.warnings, transcript.whole, recorded)
+def utterance_of(
+    transcript: Transcript, to: str, recorded: bool = True, late: bool = False
+) -> Utterance:
+    return Utterance(transcript.text, to, transcript.warnings, transcript.whole, recorded, late)

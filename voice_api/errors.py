@@ -5,8 +5,10 @@ import traceback
 from typing import Literal
 
 from pydantic import ValidationError
+from sqlalchemy.exc import OperationalError
 
 from dialogue.history import KeyReused, UnknownTurn
+from store.sessions import Superseded
 from transcription.audio import AudioError, AudioErrorCode
 
 _log = logging.getLogger(__name__)
@@ -21,6 +23,11 @@ Code = (
         "unknown_turn",
         "key_reused",
         "rate_limited",
+        "superseded",
+        "bad_code",
+        "not_found",
+        "unavailable",
+        "busy",
         "internal",
     ]
 )
@@ -33,6 +40,11 @@ HTTP_STATUS: dict[Code, int] = {
     "unknown_turn": 404,
     "key_reused": 409,
     "rate_limited": 429,
+    "superseded": 409,
+    "bad_code": 403,
+    "not_found": 404,
+    "unavailable": 503,
+    "busy": 503,
     "internal": 500,
     "empty_audio": 400,
     "not_audio": 415,
@@ -57,6 +69,11 @@ def as_api_error(error: Exception) -> ApiError:
             return ApiError("unknown_turn", str(error))
         case KeyReused():
             return ApiError("key_reused", str(error))
+        case Superseded():
+            return ApiError("superseded", str(error))
+        case OperationalError():
+            log_failure("The database failed", error)
+            return ApiError("unavailable", "Saymail's database is down or full. Try again soon.")
         case ValidationError():
             first = error.errors()[0]
             field = ".".join(map(str, first["loc"]))
@@ -66,7 +83,7 @@ def as_api_error(error: Exception) -> ApiError:
     return ApiError("internal", "Something went wrong on the server; its log has the place.")
 
 
-def log_failure(what: str, error: Exception) -> None:
+def log_failure(what: str, error: BaseException) -> None:
     """Logs where it happened but not the error's text, which may quote mail."""
     place = "".join(traceback.format_tb(error.__traceback__))
     _log.error("%s: %s\n%s", what, type(error).__name__, place)

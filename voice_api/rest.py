@@ -3,43 +3,56 @@
 import base64
 import hashlib
 from asyncio import to_thread
-from collections.abc import Callable
 
-from fastapi import Request
+from fastapi import APIRouter, Request
 
 from dialogue.conversation import Utterance
 from dialogue.history import RetryKey
+from store.devices import Device
+from voice_api import metrics
 from voice_api.backend import Backend, utterance_of
 from voice_api.errors import ApiError
 from voice_api.events import MemoOptions, TextRequest, TurnResponse
+from voice_api.requests import Route, Serving, SignedIn, read_body, read_json, takes
 from voice_api.speaker import spoken_wav
 
 _LONGEST_KEY = 200
 
 
-async def take_turn(request: Request, backend: Backend) -> TurnResponse:
-    backend.access.check_origin(request.headers)
-    scheme, _, token = request.headers.get("authorization", "").partition(" ")
-    device = await to_thread(
-        backend.access.device, token.strip() if scheme.lower() == "bearer" else ""
-    )
-    backend.access.count_turn(device)
+router = APIRouter(route_class=Route)
 
+
+@router.post("/v1/turns", openapi_extra=takes(TextRequest))
+async def turns(request: Request, backend: Serving, device: SignedIn) -> TurnResponse:
+    backend.access.count_turn(device)
     options, body = await _read(request, backend)
+    with backend.foreground.turn():
+        return await _take_turn(backend, device, options, body, _retry_key(request, options, body))
+
+
+async def _take_turn(
+    backend: Backend, device: Device, options: MemoOptions, body: bytes, retry: RetryKey | None
+) -> TurnResponse:
     conversation = await to_thread(
         backend.conversation, device.owner, options.time_zone, options.mode, options.resume
     )
-    retry = _retry_key(request, options, body)
     turn = await to_thread(conversation.earlier_answer, retry) if retry else None
     if turn is None:
         if isinstance(options, TextRequest):
             utterance = Utterance(options.text, options.to)
         else:
-            utterance = utterance_of(await backend.transcribe(body, conversation.hints), options.to)
+            utterance = utterance_of(
+                await backend.transcribe(device.owner, body, conversation.hints), options.to
+            )
         turn = await to_thread(conversation.say, utterance, retry)
+        metrics.count_turn(device.owner, turn.intent, conversation.steps)
         # Only a client that got this response can know the id that resumes from it.
         await to_thread(conversation.turn_delivered, turn.id)
-    wav = await to_thread(spoken_wav, backend.speaker, turn.speech) if options.speak else None
+    wav = None
+    if options.speak:
+        with metrics.stage("speak"):
+            speaker = await to_thread(backend.speaker_of, device.owner)
+            wav = await to_thread(spoken_wav, speaker, turn.speech)
     return TurnResponse(**dict(turn), audio=base64.b64encode(wav).decode() if wav else None)
 
 
@@ -49,23 +62,14 @@ async def _read(request: Request, backend: Backend) -> tuple[MemoOptions, bytes]
     if media_type == "application/json":
         if request.query_params:
             raise ApiError("bad_request", "With a JSON body, options go in the JSON, not the URL.")
-        return TextRequest.model_validate_json(await _body(request, backend.check_event_size)), b""
+        return await read_json(request, backend, TextRequest), b""
     if media_type.startswith("multipart/"):
         raise ApiError("bad_request", "Send the audio file as the whole body, not as a form.")
     options = MemoOptions.model_validate(dict(request.query_params))
-    body = await _body(request, backend.audio_limits.check_size)
+    body = await read_body(request, backend.audio_limits.check_size)
     if body.lstrip()[:2] in (b'{"', b"{ ", b"{\n"):
         raise ApiError("bad_request", "A JSON body needs Content-Type: application/json.")
     return options, body
-
-
-async def _body(request: Request, check_size: Callable[[int], None]) -> bytes:
-    check_size(int(request.headers.get("content-length", 0)))
-    body = bytearray()
-    async for chunk in request.stream():
-        body += chunk
-        check_size(len(body))
-    return bytes(body)
 
 
 def _retry_key(request: Request, options: MemoOptions, body: bytes) -> RetryKey | None:

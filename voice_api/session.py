@@ -5,30 +5,34 @@ the conversation waits in one queue, in the order that it arrived.
 """
 
 import asyncio
+import time
 from asyncio import to_thread
-from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, field
 from functools import partial
 
 from fastapi import WebSocket
 
-from dialogue.cards import Turn
-from dialogue.conversation import Conversation, Utterance
+from dialogue.conversation import Utterance
 from dialogue.state import Ref
-from store.devices import Device
+from store.sessions import new_claim
 from transcription.audio import AudioError
-from voice_api import events
+from transcription.live import Frame, frames_in
+from voice_api import events, metrics
+from voice_api.access import caller
 from voice_api.backend import Backend, utterance_of
 from voice_api.background import DELIVERY_INTERVAL_S
 from voice_api.errors import ApiError
-from voice_api.playback import Playback
+from voice_api.exchange import Exchange, Take, opened
+from voice_api.jobs import Job, Jobs
+from voice_api.listening import Listener, OpenMicrophone
 from voice_api.wire import Wire
 
 _HELLO_WAIT_S = 10
 _NEWS_INTERVAL_S = 2
-_MOST_WAITING = 8
-
-_Job = Callable[[], Awaitable[None]]
+_STALLED_S = 1.5
+# In a session the rest of the words may be in a tunnel. A dead link is closed before this.
+_STALLED_IN_SESSION_S = 45
+_TURN_SHARE, _FRAME_SHARE = 1 / 8, 1 / frames_in(300)
 
 
 async def serve_voice(socket: WebSocket, backend: Backend) -> None:
@@ -37,20 +41,25 @@ async def serve_voice(socket: WebSocket, backend: Backend) -> None:
     except ApiError:
         await socket.close(1008)  # before the handshake, so the client sees HTTP 403
         return
+    claim = new_claim()
     await socket.accept()
     wire = Wire(socket)
     try:
         hello = await _hello(socket, backend)
-        device = await to_thread(backend.access.device, hello.token)
-        conversation = await to_thread(
-            backend.conversation, device.owner, hello.time_zone, hello.mode, hello.resume
+        device = await to_thread(backend.access.device, hello.token, caller(socket))
+        exchange = Exchange(
+            wire, backend, hello, device, *await to_thread(opened, backend, hello, device, claim)
         )
+        await to_thread(exchange.choose_voice)
+        wire.send(events.Ready())
+        await exchange.replay()
     except Exception as error:
-        await wire.report(error)
-        await wire.refuse()
+        wire.report(error)
+        wire.close()
+        await wire.run()
         return
-    await wire.send(events.Ready())
-    await _Session(wire, backend, hello, device, conversation).run(socket)
+    with backend.access.connected(device, wire.report), metrics.SOCKETS.track_inprogress():
+        await _Connection(exchange).run(socket)
 
 
 async def _hello(socket: WebSocket, backend: Backend) -> events.Hello:
@@ -77,153 +86,227 @@ def _parse(frame: str, backend: Backend) -> events.ClientEvent:
 
 
 @dataclass
-class _Recording:
+class _File:
     start: events.AudioStart
     data: bytearray = field(default_factory=bytearray)
-    refused: bool = False
 
 
-class _Session:
-    def __init__(
-        self,
-        wire: Wire,
-        backend: Backend,
-        hello: events.Hello,
-        device: Device,
-        conversation: Conversation,
-    ) -> None:
-        self._wire = wire
-        self._backend = backend
-        self._token = hello.token
-        self._device = device
-        self._conversation = conversation
-        self._playback = Playback(wire, backend.speaker if hello.speak else None)
-        self._jobs: asyncio.Queue[_Job | None] = asyncio.Queue(_MOST_WAITING)
-        self._recording: _Recording | None = None
+class _PassedOver:
+    """A recording that was refused, or has been answered before. The rest of it is ignored."""
+
+
+class _Connection:
+    def __init__(self, exchange: Exchange) -> None:
+        self._exchange = exchange
+        self._wire, self._backend, self._playback = (
+            exchange.wire,
+            exchange.backend,
+            exchange.playback,
+        )
+        self._conversation = exchange.conversation
+        self._jobs = Jobs()
+        self._audio: _File | Listener | _PassedOver | None = None
+        self._audio_at = 0.0
+        self._pings_without_audio = 0
 
     async def run(self, socket: WebSocket) -> None:
         async with asyncio.TaskGroup() as tasks:
-            speaking = tasks.create_task(self._playback.run())
             tasks.create_task(self._work())
-            while self._wire.open and (frame := await _next_frame(socket)) is not None:
+            ends = [tasks.create_task(self._read(socket)), tasks.create_task(self._wire.run())]
+            speaking = tasks.create_task(self._playback.run())
+            await asyncio.wait(ends, return_when=asyncio.FIRST_COMPLETED)
+            self._wire.close()
+            for task in (*ends, speaking):
+                task.cancel()
+            self._leave_audio()
+            await self._jobs.close()  # a memo that arrived whole still becomes a draft
+
+    async def _read(self, socket: WebSocket) -> None:
+        resent = self._exchange.hello.resent
+        while True:
+            if not resent:
+                await self._queue_between_utterances(self._exchange.recap)
+            resent -= 1
+            if (frame := await _next_frame(socket)) is None:
+                return
+            if not self._wire.closed_here:
                 await self._reporting_errors(partial(self._receive, frame))
-            self._wire.open = False
-            speaking.cancel()
-            await self._jobs.put(None)  # a memo that arrived whole still becomes a draft
 
     async def _receive(self, frame: str | bytes) -> None:
         if isinstance(frame, bytes):
-            self._record(frame)
+            await self._record(frame)
             return
-        conversation = self._conversation
-        match event := _parse(frame, self._backend):
+        conversation, exchange = self._conversation, self._exchange
+        event = _parse(frame, self._backend)
+        if getattr(event, "key", None) and not exchange.session:
+            raise ApiError("bad_request", "A key needs a session in the hello.")
+        match event:
             case events.Hello():
                 raise ApiError("bad_request", "This connection has already said hello.")
+            case events.Ping():
+                self._pings_without_audio += 1
+                self._wire.send(events.Pong())
             case events.Interrupt():
-                self._playback.interrupt()
+                await self._stop_speaking()
+                await self._jobs.add(exchange.heard_up_to)
             case events.AudioStart():
-                self._playback.interrupt()
-                self._recording = _Recording(event)
+                await self._start_audio(event)
             case events.AudioEnd():
-                recording, self._recording = self._recording, None
-                if recording is None:
-                    raise ApiError("bad_request", "audio_end came without an audio_start.")
-                if not recording.refused:
-                    await self._queue_turn(partial(self._hear, recording))
+                await self._end_audio()
             case events.Text():
                 await self._queue_turn(
-                    partial(to_thread, conversation.say, Utterance(event.text, event.to))
+                    event, partial(conversation.say, Utterance(event.text, event.to))
                 )
             case events.Played():
-                if self._playback.played_to_end(event.id, event.index):
-                    await self._queue_presentation(partial(conversation.turn_delivered, event.id))
+                if self._playback.played(event.id, event.index):
+                    await self._queue_between_utterances(partial(exchange.delivered, event.id))
             case events.CardAction():
-                card = Ref(event.id, event.version)
+                card = Ref(event.id, event.version or 0)
                 if event.action == "shown":
-                    await self._queue_presentation(partial(conversation.card_shown, card))
+                    await self._queue_between_utterances(
+                        partial(to_thread, conversation.card_shown, card)
+                    )
                 else:
                     press = partial(
                         conversation.press, event.action, card, event.subject, event.body
                     )
-                    await self._queue_turn(partial(to_thread, press))
+                    await self._queue_turn(event, press)
 
-    def _record(self, frame: bytes) -> None:
-        if (recording := self._recording) is None:
+    async def _start_audio(self, start: events.AudioStart) -> None:
+        self._leave_audio()
+        self._audio, self._audio_at = _PassedOver(), time.monotonic()
+        if start.continuous and self._exchange.hello.mode != "hands_free":
+            raise ApiError("bad_request", "Continuous audio needs the mode hands_free.")
+        if start.continuous:
+            self._audio = OpenMicrophone(self._exchange, start)
+        elif not await self._exchange.was_answered(start, start.key):
+            await self._stop_speaking()
+            try:
+                self._backend.recognising.admit(self._exchange.owner)
+            except ApiError as error:
+                self._wire.report(error, start.key)
+                return
+            self._audio = (
+                _File(start) if start.format == "file" else Listener(self._exchange, start)
+            )
+
+    async def _record(self, data: bytes) -> None:
+        audio, backend, playback = self._audio, self._backend, self._playback
+        self._audio_at, self._pings_without_audio = time.monotonic(), 0
+        if audio is None:
             raise ApiError("bad_request", "Audio must come between audio_start and audio_end.")
-        if recording.refused:
+        if isinstance(audio, _PassedOver):
             return
-        limits, size = self._backend.audio_limits, len(recording.data) + len(frame)
         try:
-            limits.check_size(size)
-            if recording.start.format == "pcm":
-                limits.check_length(size / 2 / recording.start.sample_rate_hz)
-        except AudioError:
-            self._recording = _Recording(recording.start, refused=True)
-            raise
-        recording.data += frame
+            if isinstance(audio, _File):
+                backend.audio_limits.check_size(len(audio.data) + len(data))
+                audio.data += data
+                return
+            own_voice = playback.is_playing, playback.sounds
+            frames = await backend.hearing.run(partial(audio.microphone.hear, data, *own_voice))
+            await self._queue_frames(audio, frames)
+        except AudioError as error:
+            self._leave_audio()
+            self._audio = _PassedOver()
+            self._wire.report(error, audio.start.key)
 
-    async def _queue_presentation(self, note: Callable[[], None]) -> None:
-        # Words that began before the draft was presented cannot be an answer to it.
-        if self._recording is None or self._recording.refused:
-            await self._jobs.put(partial(to_thread, note))
+    async def _end_audio(self) -> None:
+        audio, self._audio = self._audio, None
+        if audio is None:
+            raise ApiError("bad_request", "audio_end came without an audio_start.")
+        if isinstance(audio, _PassedOver):
+            return
+        if isinstance(audio, _File):
+            job: Job = partial(self._hear_file, audio)
+        else:
+            try:
+                frames = await self._backend.hearing.run(audio.microphone.finish)
+            except AudioError as error:
+                self._wire.report(error, audio.start.key)
+                return
+            await self._queue_frames(audio, frames, is_over=True)
+            job = audio.finish
+        await self._jobs.add(partial(self._reporting_errors, job, audio.start.key), _TURN_SHARE)
 
-    async def _queue_turn(self, take: Callable[[], Awaitable[Turn]]) -> None:
-        self._backend.access.count_turn(self._device)
-        self._playback.interrupt()
+    def _leave_audio(self) -> None:
+        """An open microphone's finished utterances are still answered."""
+        if isinstance(audio := self._audio, Listener):
+            audio.microphone.close()
+            audio.is_dropped = not audio.start.continuous
 
-        async def job() -> None:
-            await to_thread(self._backend.access.device, self._token)  # it may have been revoked
-            with self._backend.foreground.turn():
-                turn = await take()
-            await self._announce(events.TurnEvent(**dict(turn)))
+    async def _queue_frames(
+        self, audio: Listener, frames: list[Frame], is_over: bool = False
+    ) -> None:
+        audio.arrive(frames, is_over)
+        if frames:
+            await self._jobs.add(partial(audio.advance, len(frames)), len(frames) * _FRAME_SHARE)
 
-        await self._jobs.put(job)
-
-    async def _hear(self, recording: _Recording) -> Turn:
-        start = recording.start
-        rate_hz = start.sample_rate_hz if start.format == "pcm" else None
-        heard = await self._backend.transcribe(
-            bytes(recording.data), self._conversation.hints, rate_hz
+    async def _hear_file(self, file: _File) -> None:
+        with self._backend.foreground.turn():
+            heard = await self._backend.transcribe(
+                self._exchange.owner, bytes(file.data), self._conversation.hints
+            )
+        file.data.clear()
+        self._wire.send(events.transcript_event(heard))
+        say = partial(
+            self._conversation.say, utterance_of(heard, file.start.to, late=file.start.late)
         )
-        recording.data.clear()
-        await self._wire.send(
-            events.TranscriptEvent(text=heard.text, seconds=heard.seconds, engine=heard.engine)
-        )
-        return await to_thread(
-            self._conversation.say, utterance_of(heard, start.to, recorded=start.format == "file")
-        )
+        await self._exchange.take_turn(say, file.start, file.start.key)
+
+    async def _stop_speaking(self) -> None:
+        if unheard := self._exchange.stop_speaking():
+            await self._jobs.add(partial(to_thread, self._conversation.cut_short, unheard))
+
+    async def _queue_turn(self, event: events.Text | events.CardAction, take: Take) -> None:
+        if not await self._exchange.was_answered(event, event.key):
+            await self._stop_speaking()
+            job = partial(self._exchange.take_turn, take, event, event.key)
+            await self._jobs.add(partial(self._reporting_errors, job, event.key), _TURN_SHARE)
+
+    async def _queue_between_utterances(self, job: Job) -> None:
+        """Words that began before a draft was presented cannot be an answer to it."""
+        if isinstance(self._audio, OpenMicrophone):
+            await self._jobs.add(partial(self._audio.between_utterances, job))
+        elif not isinstance(self._audio, _File | Listener):
+            await self._jobs.add(job)
 
     async def _work(self) -> None:
+        news_at = time.monotonic()
         while True:
-            awaits = self._conversation.awaits_outcome or self._conversation.awaits_research
-            try:
-                async with asyncio.timeout(DELIVERY_INTERVAL_S if awaits else _NEWS_INTERVAL_S):
-                    job = await self._jobs.get()
-            except TimeoutError:
-                job = self._report_news
-            if job is None:
+            job = await self._jobs.next(DELIVERY_INTERVAL_S if self._is_alert else _NEWS_INTERVAL_S)
+            if job:
+                await self._reporting_errors(job)
+            elif self._jobs.closed:
                 return
-            await self._reporting_errors(job)
+            elif isinstance(self._audio, OpenMicrophone) and self._has_stalled:
+                await self._reporting_errors(self._audio.end_utterance)
+            interval_s = DELIVERY_INTERVAL_S if self._conversation.awaits_news else _NEWS_INTERVAL_S
+            if time.monotonic() - news_at >= interval_s and not self._has_turn_coming:
+                await self._reporting_errors(partial(self._exchange.report_news, self._is_free))
+                news_at = time.monotonic()
 
-    async def _report_news(self) -> None:
-        if not self._wire.open:
-            return
-        if cards := await to_thread(self._conversation.updated_cards):
-            await self._wire.send(events.UpdateEvent(cards=cards))
-        for outcome in await to_thread(self._conversation.outcomes):
-            await self._announce(events.OutcomeEvent(**dict(outcome)))
-        is_quiet = self._recording is None and self._playback.is_silent
-        if is_quiet and (news := await to_thread(self._conversation.announcement)):
-            await self._announce(events.AnnouncementEvent(**dict(news)))
+    @property
+    def _is_alert(self) -> bool:
+        return self._conversation.awaits_news or isinstance(self._audio, OpenMicrophone)
 
-    async def _announce(
-        self, event: events.TurnEvent | events.OutcomeEvent | events.AnnouncementEvent
-    ) -> None:
-        await self._wire.send(event)
-        self._playback.add(event.id, event.speech)
+    @property
+    def _has_stalled(self) -> bool:
+        """Pings that get through show that it is the microphone, and not the link."""
+        is_link_in_doubt = self._exchange.session and self._pings_without_audio < 2
+        longest_s = _STALLED_IN_SESSION_S if is_link_in_doubt else _STALLED_S
+        return time.monotonic() - self._audio_at > longest_s
 
-    async def _reporting_errors(self, job: _Job) -> None:
+    @property
+    def _has_turn_coming(self) -> bool:
+        is_open = isinstance(self._audio, OpenMicrophone) and self._audio.is_open
+        return is_open or self._jobs.taken >= _TURN_SHARE
+
+    def _is_free(self) -> bool:
+        is_idle = self._audio is None or isinstance(self._audio, OpenMicrophone | _PassedOver)
+        return is_idle and not self._has_turn_coming
+
+    async def _reporting_errors(self, job: Job, key: str | None = None) -> None:
         try:
             await job()
         except Exception as error:
-            await self._wire.report(error)
+            self._wire.report(error, key)

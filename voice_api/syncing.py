@@ -8,13 +8,13 @@ from contextlib import contextmanager, suppress
 
 from mail.office import Office
 from mail.providers import ProviderError, Watchable
-from voice_api.background import repeating
+from voice_api.background import for_each, repeating
 from voice_api.errors import log_failure
 from voice_api.foreground import Foreground
 
 _NEW_ACCOUNTS_EVERY_S = 1
 _LEAST_PAUSE_S = 0.5
-_SIGNED_OUT_RETRY_S = 3600  # trying a refused password more often could lock the account
+SIGNED_OUT_RETRY_S = 3600  # trying a refused password more often could lock the account
 
 
 class _Stopping(BaseException):
@@ -36,7 +36,7 @@ def keeping_in_sync(
                 threads[account.id].start()
 
     try:
-        with repeating(start_threads, offices, _NEW_ACCOUNTS_EVERY_S):
+        with repeating(for_each(offices, start_threads), _NEW_ACCOUNTS_EVERY_S):
             yield
     finally:
         stop.set()
@@ -60,7 +60,7 @@ def _follow(
     while not stop.is_set() and (account := office.accounts.get(account_id)):
         pause_s = interval_s
         try:
-            if not account.signed_out or time.monotonic() - last_try > _SIGNED_OUT_RETRY_S:
+            if not account.signed_out or time.monotonic() - last_try > SIGNED_OUT_RETRY_S:
                 last_try = time.monotonic()
                 if office.sync.run(account, progress).error is None:
                     with suppress(ProviderError), office.post.provider(account_id) as provider:

@@ -1,11 +1,14 @@
 import json
 from contextlib import ExitStack
+from functools import cache
 from types import SimpleNamespace
 
 import httpx
 import pytest
 from websockets.sync.client import connect
 
+from benchmarks.phone import Phone
+from benchmarks.speech_data import synthetic_voice
 from store.devices import add_device
 from voice_api.app import serving_in_thread
 
@@ -27,9 +30,9 @@ class Voice:
 
     def next(self, *types):
         while True:
-            event = json.loads(self.socket.recv(120))
+            event = json.loads(self.socket.recv(60))
             if event["type"] == "speech":
-                event["pcm"] = self.socket.recv(120)
+                event["pcm"] = self.socket.recv(60)
             self.events.append(event)
             if event["type"] in types:
                 return event
@@ -54,9 +57,11 @@ def serve(make_parts, models):
 
         def start(**settings):
             parts = make_parts(**settings)
-            parts.transcriber, parts.speaker = models.transcriber, models.speaker
+            parts.speaker = models.speaker
+            if "transcriber" not in settings:
+                parts.transcriber = models.transcriber
             token = add_device(parts.office.store, "phone")[1]
-            address = stack.enter_context(serving_in_thread(parts.backend()))
+            address = stack.enter_context(serving_in_thread(backend := parts.backend()))
             headers = {"Authorization": f"Bearer {token}"}
             http = httpx.Client(
                 base_url=f"http://{address}", headers=headers, timeout=120, trust_env=False
@@ -72,12 +77,13 @@ def serve(make_parts, models):
                 )
                 client = Voice(stack.enter_context(socket))
                 if greet:
-                    client.send("hello", token=token, **hello)
+                    client.send("hello", **{"token": token} | hello)
                     client.next("ready")
                 return client
 
             return SimpleNamespace(
                 parts=parts,
+                backend=backend,
                 token=token,
                 address=address,
                 voice=voice,
@@ -90,3 +96,27 @@ def serve(make_parts, models):
 @pytest.fixture
 def server(serve):
     return serve()
+
+
+@pytest.fixture(scope="session")
+def say(models):
+    """Synthetic speech, the same every time."""
+    return cache(synthetic_voice(models, varied=False))
+
+
+@pytest.fixture
+def phone(server):
+    with ExitStack() as stack:
+        yield lambda **hello: stack.enter_context(Phone(server.address, server.token, **hello))
+
+
+@pytest.fixture
+def car(phone):
+    """Hands-free, with the microphone open."""
+
+    def start(**hello):
+        driver = phone(mode="hands_free", **hello)
+        driver.open_microphone()
+        return driver
+
+    return start

@@ -9,11 +9,12 @@ from websockets.exceptions import ConnectionClosed, InvalidStatus
 
 from drafting.research import Lookups
 from drafting.research.site import read_site
-from saymail.web import configured_fetcher
+from saymail.researching import configured_fetcher
 from store.devices import revoke_device
 from tests.support import MEMOS, NOW, encode, filed
-from transcription.audio import AudioLimits
-from transcription.decode import decode_file, decode_pcm
+from transcription.audio import Audio, AudioLimits
+from transcription.chunks import PcmChunks
+from transcription.decode import decode_file
 
 REPLY = (MEMOS / "reply-to-dana.ogg").read_bytes()
 SEND_IT = decode_file(MEMOS / "send-it.m4a", AudioLimits()).samples
@@ -37,9 +38,9 @@ def test_an_opus_memo_and_a_spoken_send_it_file_a_threaded_reply(server, models,
     )
 
     speech = voice.hear(turn)
-    assert len(speech) == 4
+    assert [len(speech), speech[0]["text"]] == [5, "Reply to Dana Whitfield,"]
     assert " ".join(sentence["text"] for sentence in speech) == turn["speech"]
-    aloud = decode_pcm(speech[2]["pcm"], speech[2]["sample_rate_hz"], AudioLimits())
+    aloud = Audio(PcmChunks(speech[3]["sample_rate_hz"]).feed(speech[3]["pcm"]))
     assert "contract" in models.transcriber.transcribe(aloud).text.lower()
 
     voice.audio(encode(tmp_path / "memo", SEND_IT, "ogg", "libopus"))
@@ -121,15 +122,13 @@ def test_speech_streams_and_an_interruption_ends_it_unheard(server, slow_speech)
     assert voice.next("speech")["text"] == "To Dana Whitfield."
     voice.send("played", id=turn["id"])  # too early to be true
     voice.send("interrupt")
-    voice.send("audio_end")  # its error shows that the interruption has been read
-    voice.next("error")
-    slow_speech.release()
     assert voice.next("speech", "speech_end") | {"seq": 0} == {
         "type": "speech_end",
         "seq": 0,
         "id": turn["id"],
         "interrupted": True,
     }
+    slow_speech.release()
     voice.send("played", id=turn["id"])
     assert status(voice.say("send it")) == "draft"
 
@@ -181,10 +180,10 @@ def test_the_server_answers_while_whisper_works_and_keeps_a_memo_whose_sender_le
 ):
     started, finish, real = threading.Event(), threading.Event(), models.transcriber.transcribe
 
-    def transcribe(audio, hints):
+    def transcribe(*arguments):
         started.set()
         finish.wait(60)
-        return real(audio, hints)
+        return real(*arguments)
 
     monkeypatch.setattr(models.transcriber, "transcribe", transcribe)
     leaving = server.voice()
@@ -234,7 +233,7 @@ def test_only_its_own_and_listed_origins_may_connect(serve):
 
 
 def test_a_live_turn_does_not_wait_for_research_and_its_card_is_updated(serve):
-    server, may_answer = serve(), threading.Event()
+    server, may_answer = serve(research="on"), threading.Event()
     sites = configured_fetcher(server.parts.settings, lambda: NOW)
 
     def slow_site(domain, now):
