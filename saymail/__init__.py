@@ -1,1 +1,1 @@
-"""Saymail: e-mail by voice. The command line, the settings and /v1 are its interface."""
+"""Saymail: e-mail by voice. Its interface is the command line, the settings, /v1 and `plugins`."""

@@ -3,6 +3,7 @@
 import io
 import os
 import sys
+from typing import Annotated
 
 import typer
 
@@ -17,25 +18,31 @@ from saymail.commands import (
     calendar,
     calendars,
     contacts,
+    data,
+    devices,
     doctor,
+    drafts,
+    environment,
     followups,
     mailbox,
     reports,
     research,
     server,
     talk,
+    users,
 )
 from saymail.errors import sentence_for
 
 app = typer.Typer(
     help="Handle e-mail by voice. Start with: saymail demo",
-    add_completion=False,
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
 for command in (
     server.demo,
     server.serve,
+    server.worker,
+    devices.pair,
     talk.voice,
     talk.ask,
     talk.chat,
@@ -46,6 +53,9 @@ for command in (
     mailbox.inbox,
     mailbox.today,
     mailbox.search,
+    mailbox.show,
+    drafts.drafts,
+    drafts.send,
     followups.followups,
     acting.archive,
     acting.star,
@@ -57,6 +67,9 @@ for command in (
     calendar.free,
     research.research,
     doctor.doctor,
+    data.backup,
+    data.restore,
+    data.move_to_postgres,
 ):
     app.command()(command)
 accounts.add.command()(account_imap.imap)
@@ -67,7 +80,19 @@ app.add_typer(accounts.account, name="account")
 app.add_typer(calendars.calendars, name="calendars")
 app.add_typer(contacts.contacts, name="contacts")
 app.add_typer(acting.rules, name="rules")
-app.add_typer(server.device, name="device")
+app.add_typer(environment.env, name="env")
+app.add_typer(users.user, name="user")
+app.add_typer(devices.device, name="device")
+
+
+@app.callback()
+def _options(
+    user: Annotated[
+        str | None, typer.Option(metavar="NAME", help="Act for this user.  [default: default]")
+    ] = None,
+) -> None:
+    if user:
+        os.environ["SAYMAIL_USER"] = user
 
 
 def main() -> None:
@@ -83,6 +108,8 @@ def main() -> None:
     except Exception as error:
         if (sentence := sentence_for(error)) is None:
             raise
-        print(sentence, file=sys.stderr)
+        from saymail.printable import printable
+
+        print(printable(sentence), file=sys.stderr)
         status = getattr(error, "exit_code", 1)
     sys.exit(status or 0)

@@ -11,7 +11,8 @@ def sentence_for(error: Exception) -> str | None:
 
     from dialogue.history import UnknownTurn
     from mail.providers import ProviderError
-    from store.database import StoreError
+    from store.database import cause_of
+    from store.engines import StoreError
     from transcription.audio import AudioError
 
     if isinstance(error, SetupError | AudioError | ProviderError | StoreError | UnknownTurn):
@@ -19,7 +20,7 @@ def sentence_for(error: Exception) -> str | None:
     if isinstance(error, OSError) and error.strerror:
         return f"{error.filename}: {error.strerror}." if error.filename else f"{error.strerror}."
     if isinstance(error, OperationalError):
-        return f"The database failed: {error.orig}."
+        return f"The database failed: {cause_of(error)}."
     if usage_message := getattr(error, "format_message", None):  # Typer's usage errors
         return str(usage_message())
     return None

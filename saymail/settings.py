@@ -2,6 +2,7 @@
 
 import os
 import tomllib
+from contextlib import suppress
 from datetime import UTC, time, tzinfo
 from pathlib import Path
 from typing import Annotated, Any, Literal
@@ -14,6 +15,17 @@ from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
 from saymail.errors import SetupError
 
+
+def origin_of(url: str) -> str:
+    """As a browser writes it. The app lives at the root of its host."""
+    with suppress(ValidationError):
+        parsed = HttpUrl(url if "://" in url else f"https://{url}")
+        if parsed.path == "/" and not (parsed.query or parsed.fragment or parsed.username):
+            return str(parsed).rstrip("/")
+    raise ValueError("it must be an address with no path, such as https://mail.example.com")
+
+
+Origin = Annotated[str, AfterValidator(origin_of)]
 Folder = Annotated[Path, AfterValidator(lambda path: path.expanduser().absolute())]
 Positive = Annotated[float, Field(gt=0, le=1e6)]
 Words = Annotated[
@@ -36,6 +48,10 @@ class Settings(BaseSettings):
 
     home: Folder = Field(default_factory=lambda: user_data_path("saymail"))
     models: Folder = Field(default_factory=lambda: user_cache_path("saymail") / "models")
+    database_url: SecretStr | None = None
+    user: str = "default"
+    log_format: Literal["text", "json"] = "text"
+    metrics_token: SecretStr | None = None
     time_zone: ZoneInfo | None = None
     undo_seconds: Annotated[float, Field(ge=0, le=3600)] = 10
     followup_days: Annotated[float, Field(ge=0, le=36_500)] = 3
@@ -52,8 +68,17 @@ class Settings(BaseSettings):
     host: str = "127.0.0.1"
     port: Annotated[int, Field(ge=0, le=65_535)] = 8765
     allowed_origins: Words = Field(default_factory=list)
+    public_url: Origin | None = None
+    tls_cert: Folder | None = None
+    tls_key: Folder | None = None
+    memo_folder: Folder | None = None
 
-    transcriber: Literal["whisper", "gemini"] = "whisper"
+    transcriber: Literal["whisper", "gemini", "openai"] = "whisper"
+    transcriber_url: HttpUrl | None = None
+    transcriber_model: str = "whisper-1"
+    transcriber_key: SecretStr | None = None
+    transcriber_timeout_seconds: Positive = 15
+    transcriptions_at_once: Annotated[int, Field(ge=1, le=256)] | None = None
     whisper_model: str = "openai/whisper-small"
     language: str = "en"
     threads: Annotated[int, Field(ge=1, le=256)] = min(_cores(), 4)
@@ -64,6 +89,7 @@ class Settings(BaseSettings):
     gemini_timeout_seconds: Positive = 15
     gemini_attempts: Annotated[int, Field(ge=1, le=10)] = 2
     voice: str = "en_US-ljspeech-medium"
+    wake_phrase: Annotated[str, Field(max_length=60)] = ""
 
     research: Literal["on", "off"] = "on"
     language_model: Literal["off", "gemini", "openai"] = "off"
@@ -71,6 +97,9 @@ class Settings(BaseSettings):
     language_model_url: str | None = None
     language_model_key: SecretStr | None = None
     language_model_timeout_seconds: Positive = 5
+
+    plugins_off: Words = Field(default_factory=list)
+    plugin_timeout_seconds: Positive = 5
 
     max_audio_mb: Positive = 100
     max_audio_minutes: Positive = 30
@@ -81,6 +110,7 @@ class Settings(BaseSettings):
     max_page_seconds: Positive = 5
     max_page_redirects: Annotated[int, Field(ge=0, le=20)] = 3
     max_turns_per_minute: Annotated[int, Field(ge=1)] = 120
+    max_waiting_turns: Annotated[int, Field(ge=0, le=1000)] = 16
 
     @property
     def zone(self) -> tzinfo:
@@ -116,8 +146,11 @@ def _validated(values: dict[str, Any], file: Path | None) -> Settings:
     try:
         return Settings(**values)
     except ValidationError as error:
-        first = error.errors()[0]
-        name = str(first["loc"][0])
+        name = str(error.errors()[0]["loc"][0])
         source = f"{name} in {file}" if name in values else f"SAYMAIL_{name.upper()}"
-        problem = first["msg"][0].lower() + first["msg"][1:]
-        raise SetupError(f"{source} is not valid: {problem}.") from None
+        raise SetupError(f"{source} is not valid: {problem_in(error)}.") from None
+
+
+def problem_in(error: ValidationError) -> str:
+    problem = error.errors()[0]["msg"].removeprefix("Value error, ")
+    return problem[0].lower() + problem[1:]

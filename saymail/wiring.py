@@ -13,8 +13,6 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from sqlalchemy.exc import DBAPIError
-
 from mail.accounts import Account
 from mail.calendars.agenda import Calendar
 from mail.calendars.provider import CalendarProvider
@@ -24,15 +22,17 @@ from mail.parse import MessageLimits
 from mail.providers import Credentials, Provider
 from mail.providers.local import LocalProvider
 from saymail.errors import SetupError
+from saymail.own_settings import settings_of
 from saymail.settings import Settings
 from store.database import Database, Store
 from store.schema import utc_now
 from store.secrets import Vault
-from store.users import all_owners, default_store
+from store.users import DEFAULT_NAME, default_store, store_named
 
 if TYPE_CHECKING:
     from dialogue.conversation import Conversation
     from dialogue.desk import Desk
+    from dialogue.hooks import Hooks
     from dialogue.plan import Mode
     from dialogue.understanding.phrasings import Phrasings
     from drafting.research import Lookups
@@ -40,9 +40,12 @@ if TYPE_CHECKING:
     from language.models import LanguageModel
     from saymail.models import Models
     from transcription.audio import AudioLimits
-    from transcription.transcriber import Engine, Transcriber
+    from transcription.transcriber import Transcriber
     from voice_api.backend import Backend
     from voice_api.speaker import Speaker
+    from voice_api.voices import Voices
+
+MOVED = "saymail.db.moved"
 
 
 class Parts:
@@ -52,17 +55,31 @@ class Parts:
 
     @cached_property
     def database(self) -> Database:
-        self.settings.home.mkdir(mode=0o700, parents=True, exist_ok=True)
-        file = self.settings.home / "saymail.db"
-        try:
-            return Database(file)
-        except DBAPIError as error:
-            raise SetupError(f"{file} cannot be opened: {error.orig}.") from error
+        home, url = self.settings.home, self.settings.database_url
+        home.mkdir(mode=0o700, parents=True, exist_ok=True)
+        if not url and (home / MOVED).exists() and not (home / "saymail.db").exists():
+            raise SetupError("This installation has moved to PostgreSQL: set SAYMAIL_DATABASE_URL.")
+        return Database(url.get_secret_value() if url else home / "saymail.db")
 
     @cached_property
     def office(self) -> Office:
         """The mail room of the user whom the command line acts for."""
-        return self.office_of(default_store(self.database).owner)
+        return self.office_of(self.store_named(self.settings.user).owner)
+
+    @property
+    def zone(self) -> tzinfo:
+        """That user's."""
+        return self.settings_of(self.office.store).zone
+
+    def store_named(self, name: str) -> Store:
+        if name == DEFAULT_NAME:
+            return default_store(self.database)
+        if (store := store_named(self.database, name.lower())) is None:
+            raise SetupError(f"No user is called {name}: see saymail user list.")
+        return store
+
+    def settings_of(self, store: Store) -> Settings:
+        return settings_of(store, self.settings, lambda: self.vault)
 
     def office_of(self, owner: str) -> Office:
         limits = MessageLimits(self.settings.max_message_mb, self.settings.max_mime_levels)
@@ -76,7 +93,6 @@ class Parts:
             open_provider,
             limits,
             self._clock,
-            self.settings.home / "locks",
             lambda calendar: self.open_calendar(store, calendar),
         )
 
@@ -102,6 +118,8 @@ class Parts:
             return Vault(self.settings.secret_key.get_secret_value())
         file = self.settings.home / "secret.key"
         if not file.exists():
+            if self.settings.database_url:  # a key made here would be no other machine's
+                raise SetupError("With PostgreSQL, set one SAYMAIL_SECRET_KEY for every process.")
             with (
                 tempfile.NamedTemporaryFile("w", dir=file.parent) as new,
                 suppress(FileExistsError),
@@ -121,9 +139,8 @@ class Parts:
     ) -> Conversation:
         from dialogue.conversation import Conversation
 
-        return Conversation(
-            self.desk(owner), self.phrasings, zone or self.settings.zone, mode, resume
-        )
+        desk = self.desk(owner)
+        return Conversation(desk, self.phrasings, zone or desk.preferences.zone, mode, resume)
 
     def desk(self, owner: str | None = None) -> Desk:
         from dialogue.desk import Desk
@@ -131,7 +148,8 @@ class Parts:
         from drafting.research import Researcher
         from saymail.ntfy import configured_push
 
-        settings = self.settings
+        office = self.office_of(owner) if owner else self.office
+        settings = self.settings_of(office.store)
         preferences = Preferences(
             timedelta(seconds=settings.undo_seconds),
             settings.followup_days,
@@ -140,9 +158,11 @@ class Parts:
             settings.relationship_critical_days,
             (settings.work_starts, settings.work_ends),
             settings.zone,
+            settings.memo_folder,
+            settings.wake_phrase,
         )
-        office = self.office_of(owner) if owner else self.office
-        researcher = Researcher(office.mailbox, self._clock, office.store, self.lookups)
+        lookups = self.lookups if settings.research == "on" else None
+        researcher = Researcher(office.mailbox, self._clock, office.store, lookups)
         return Desk(
             office,
             researcher,
@@ -150,11 +170,18 @@ class Parts:
             preferences,
             lambda: self.encoder,
             push=configured_push(settings),
+            hooks=self.hooks,
         )
 
     @cached_property
+    def hooks(self) -> Hooks:
+        from saymail.plugin_host import Plugins
+
+        return Plugins(self.settings.plugins_off, self.settings.plugin_timeout_seconds)
+
+    @cached_property
     def lookups(self) -> Lookups | None:
-        from saymail.web import configured_lookups
+        from saymail.researching import configured_lookups
 
         return configured_lookups(self.settings, self._clock)
 
@@ -178,16 +205,29 @@ class Parts:
 
     @cached_property
     def transcriber(self) -> Transcriber:
-        from transcription.transcriber import Transcriber
+        from saymail.transcribing import configured_transcriber
 
-        hosted = self._gemini() if self.settings.transcriber == "gemini" else None
-        return Transcriber(self._load_whisper, hosted)
+        return configured_transcriber(self.settings, lambda: self.models)
 
     @cached_property
     def speaker(self) -> Speaker:
+        return self._load_voice(self.settings.voice)
+
+    @cached_property
+    def voices(self) -> Voices:
+        from dialogue.wording import FIXED_OPENINGS
+        from voice_api.voices import Voices
+
+        usual = self.settings.voice
+        speaker = self.speaker  # one that cannot be loaded fails now
+        return Voices(
+            usual, lambda name: speaker if name == usual else self._load_voice(name), FIXED_OPENINGS
+        )
+
+    def _load_voice(self, name: str) -> Speaker:
         from voice_api.speaker import PiperSpeaker
 
-        return PiperSpeaker(self.models.voice(self.settings.voice), self.settings.threads)
+        return PiperSpeaker(self.models.voice(name), self.settings.threads)
 
     @cached_property
     def models(self) -> Models:
@@ -195,62 +235,45 @@ class Parts:
 
         return Models(self.settings.models)
 
+    def check(self) -> None:
+        """For a process that runs on: a wrong setting fails now, rather than at its first use."""
+        self.desk()
+        if self.settings.database_url:
+            self.vault  # noqa: B018
+
     def backend(self) -> Backend:
         """Loads every model, so that the first turn does not wait for one."""
         from voice_api.access import Access
         from voice_api.backend import Backend
+        from voice_api.fairness import FairGate
 
         settings = self.settings
-        self.desk()  # a wrong setting fails now, rather than at the first turn
-        self.transcriber.whisper()
+        self.check()
+        is_remote = settings.transcriber != "whisper"
+        at_once = settings.transcriptions_at_once or (8 if is_remote else 2)
+        if not self.transcriber.is_near:
+            self.transcriber.whisper()
         self.phrasings.warm()
         self.conversation().warm()
+        origins = [*settings.allowed_origins, *filter(None, [settings.public_url])]
         return Backend(
-            Access(self.database, settings.allowed_origins, settings.max_turns_per_minute),
-            lambda: [self.desk(owner) for owner in all_owners(self.database)],
+            Access(self.database, origins, settings.max_turns_per_minute, self._clock),
+            self.database,
             self.conversation,
             self.transcriber,
-            self.speaker,
+            self.voices,
             self.audio_limits,
             settings.max_event_kb,
             settings.sync_seconds,
+            self.desk,
+            self.phrasings,
+            FairGate(at_once, settings.max_waiting_turns),
+            self._clock,
+            settings.metrics_token.get_secret_value() if settings.metrics_token else None,
         )
-
-    @property
-    def _language(self) -> str | None:
-        language = self.settings.language.lower().replace("_", "-").partition("-")[0]
-        return None if language == "auto" else language
 
     @cached_property
     def encoder(self) -> SentenceEncoder:
         from language.embeddings import SentenceEncoder
 
         return SentenceEncoder(*self.models.sentence_encoder())
-
-    def _load_whisper(self) -> Engine:
-        from transcription.transcriber import EngineError
-        from transcription.whisper import Whisper
-
-        settings = self.settings
-        folder = self.models.whisper(settings.whisper_model)
-        try:
-            return Whisper(folder, self._language, settings.threads, settings.device)
-        except EngineError as error:
-            raise SetupError(f"{error}.") from error
-
-    def _gemini(self) -> Engine:
-        from transcription.gemini import Gemini
-
-        settings = self.settings
-        if settings.gemini_api_key is None:
-            raise SetupError(
-                "SAYMAIL_TRANSCRIBER is gemini, but SAYMAIL_GEMINI_API_KEY is not set."
-            )
-        return Gemini(
-            settings.gemini_api_key.get_secret_value(),
-            settings.gemini_model,
-            self._language,
-            settings.gemini_timeout_seconds,
-            settings.gemini_attempts,
-            settings.gemini_base_url,
-        )

@@ -1,14 +1,19 @@
 import os
 import shutil
+from contextlib import ExitStack, closing
 
 import pytest
 from hypothesis import settings
 
+from benchmarks.postgres import initdb
+from benchmarks.postgres import postgres as started_postgres
 from saymail.demo.calendar import connect_calendar
 from saymail.demo.mailbox import write_mailbox
 from saymail.settings import Settings
 from saymail.wiring import Parts
-from tests.support import NOW, Clock, Talk, sync
+from store.copying import copy_rows
+from store.database import Database
+from tests.support import NOW, Clock, Talk, required_program, sync
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
@@ -18,6 +23,10 @@ for name in [name for name in os.environ if name.startswith("SAYMAIL_")]:
     if name != "SAYMAIL_MODELS":
         del os.environ[name]
 os.environ["SAYMAIL_RESEARCH"] = "off"
+
+
+def pytest_addoption(parser):
+    parser.addoption("--postgres", action="store_true", help="use PostgreSQL in place of SQLite")
 
 
 @pytest.fixture(scope="session")
@@ -43,22 +52,55 @@ def clock():
     return Clock()
 
 
+@pytest.fixture(scope="session")
+def postgres():
+    required_program(initdb())
+    with started_postgres() as server:
+        yield server
+
+
+@pytest.fixture(scope="session")
+def postgres_templates(postgres, demo_home):
+    """Databases to copy: an empty one, and the demo's."""
+    urls = {demo: postgres.new_database() for demo in (False, True)}
+    Database(urls[False]).close()
+    with (
+        closing(Database(demo_home / "saymail.db")) as source,
+        closing(Database(urls[True])) as target,
+        source.snapshot() as old,
+        target.transaction() as new,
+    ):
+        copy_rows(old, new)
+    return urls
+
+
 @pytest.fixture
-def make_parts(tmp_path, models, clock, demo_home):
+def database_kind(request):
+    """The store's tests override this, to run on both."""
+    return "postgres" if request.config.getoption("postgres") else "sqlite"
+
+
+@pytest.fixture
+def make_parts(tmp_path, models, clock, demo_home, database_kind, request):
     made = []
+    with ExitStack() as stack:
 
-    def make(demo=True, **options):
-        home = tmp_path / f"home{len(made)}"
-        if demo:
-            shutil.copytree(demo_home, home)
-        parts = Parts(Settings(home=home, time_zone="UTC", **options), clock)
-        parts.phrasings, parts.encoder = models.phrasings, models.encoder
-        made.append(parts)
-        return parts
+        def make(demo=True, kind=database_kind, **options):
+            home = tmp_path / f"home{len(made)}"
+            if kind == "postgres":
+                server = request.getfixturevalue("postgres")
+                url = server.new_database(request.getfixturevalue("postgres_templates")[demo])
+                stack.callback(server.drop, url)
+                options = {"database_url": url, "secret_key": "k" * 32} | options
+            elif demo:
+                shutil.copytree(demo_home, home)
+            parts = Parts(Settings(home=home, time_zone="UTC", **options), clock)
+            parts.phrasings, parts.encoder = models.phrasings, models.encoder
+            made.append(parts)
+            stack.callback(lambda: parts.database.close())
+            return parts
 
-    yield make
-    for parts in made:
-        parts.database.close()
+        yield make
 
 
 @pytest.fixture

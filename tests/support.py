@@ -1,12 +1,15 @@
 """Helpers shared by the tests."""
 
 import io
+import os
+import shutil
 from datetime import UTC, datetime, timedelta
 from email import message_from_bytes, policy
 from email.utils import format_datetime
 
 import av
 import numpy as np
+import pytest
 
 from dialogue.chores import finish_chores
 from dialogue.conversation import Utterance
@@ -15,6 +18,14 @@ from saymail.demo import SAMPLES
 NOW = datetime(2026, 3, 11, 18, 0, tzinfo=UTC)  # a Wednesday
 MEMOS = SAMPLES / "memos"
 ME = "me@home.example"
+
+
+def required_program(*names):
+    """The first that is installed. Without one the test is skipped, or under CI fails."""
+    if found := next(filter(None, map(shutil.which, names)), None):
+        return found
+    why = f"{names[0]} is not installed."
+    return (pytest.fail if os.environ.get("CI") == "true" else pytest.skip)(why)
 
 
 class Clock:
@@ -95,3 +106,9 @@ def encode(path, samples, format, codec, rate_hz=48_000, layout="mono", seekable
         container.mux(stream.encode(frame))
         container.mux(stream.encode(None))
     return path.read_bytes() if seekable else target.buffer.getvalue()
+
+
+@pytest.fixture(params=["sqlite", "postgres"], name="database_kind")
+def on_both_databases(request):
+    """A test module that imports this runs on both."""
+    return request.param

@@ -4,11 +4,13 @@ from __future__ import annotations
 
 import os
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
+
+from saymail.errors import SetupError
 
 if TYPE_CHECKING:
     from saymail.wiring import Parts
@@ -37,3 +39,19 @@ def input_lines() -> Iterator[str]:
             yield line.decode("utf-8-sig").strip()
         except UnicodeDecodeError:
             yield line.decode("cp1252", "replace").strip()
+
+
+def whole_id(typed: str, kind: str, ending_in: Callable[[str], list[str]]) -> str:
+    """Tables print only the end of an id."""
+    found = ending_in(typed.lower()) if typed.isalnum() and len(typed) >= 6 else []
+    if len(found) > 1:
+        raise SetupError(f"Several ids end in {typed!r}; --json prints them whole.")
+    if not found:
+        raise SetupError(f"No {kind} has the id {typed!r}.")
+    return found[0]
+
+
+def agree_to(loss: str, yes: bool) -> None:
+    """Asks at a terminal. Anywhere else it takes --yes."""
+    if not (yes or (sys.stdin.isatty() and typer.confirm(f"{loss}. Go on?", err=True))):
+        raise SetupError(f"{loss}; pass --yes to do so.")

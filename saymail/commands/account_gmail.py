@@ -52,7 +52,7 @@ def gmail(
         client, address = _stored_client(parts)
     request = client.request_to_administrator()
     if admin_request:
-        Output(as_json, parts.settings.zone).result({"request": request}, request)
+        Output(as_json, parts.zone).result({"request": request}, request)
         return
     option = f" --client-file {shlex.quote(str(client_file))}" if client_file else ""
     note(

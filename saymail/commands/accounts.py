@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import sys
 from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
 from email.utils import getaddresses
@@ -10,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from saymail.commands import Json, launcher, load_parts
+from saymail.commands import Json, agree_to, launcher, load_parts
 from saymail.commands.calendars import sync_calendars
 from saymail.errors import SetupError, sentence_for
 
@@ -113,7 +112,7 @@ def list_accounts(as_json: Json = False) -> None:
     from saymail.output import Output
 
     parts = load_parts()
-    zone, rows = parts.settings.zone, []
+    zone, rows = parts.zone, []
     for one in parts.office.accounts.all():
         state = (
             f"synced {one.synced_at.astimezone(zone):%Y-%m-%d %H:%M}"
@@ -153,11 +152,9 @@ def remove(
     [gone] = found
     files = [*home.glob(f"sent/{gone.id}-*"), *home.glob(f"drafts/{gone.id}-*")]
     unsent = [d for d in office.drafts.with_status(*OPEN, *IN_FLIGHT) if d.account_id == gone.id]
-    if (files or unsent) and not yes:
-        loss = f"This erases {count_of(len(unsent), 'unsent draft')} "
-        loss += f"and {count_of(len(files), 'filed message')}"
-        if not (sys.stdin.isatty() and typer.confirm(f"{loss}. Go on?", err=True)):
-            raise SetupError(f"{loss}; pass --yes to do so.")
+    if files or unsent:
+        drafts, filed = count_of(len(unsent), "unsent draft"), count_of(len(files), "filed message")
+        agree_to(f"This erases {drafts} and {filed}", yes)
     with office.store.transaction():
         office.accounts.remove(gone.id)
         office.index.recognise_user()
@@ -165,9 +162,7 @@ def remove(
     for file in files:
         file.unlink()
     parts.database.forget_deleted()
-    Output(as_json, parts.settings.zone).result(
-        {"address": gone.address}, f"Removed {gone.address}."
-    )
+    Output(as_json, parts.zone).result({"address": gone.address}, f"Removed {gone.address}.")
 
 
 def _sync(
@@ -179,7 +174,7 @@ def _sync(
     from language.spoken import count_of
     from saymail.output import Output
 
-    output, problems = Output(as_json, parts.settings.zone), []
+    output, problems = Output(as_json, parts.zone), []
     for report in _reports(parts, accounts):
         summary = f"{count_of(report.added, 'message')} added, {report.removed} removed"
         output.result(report, f"{report.account}: {summary}.")

@@ -9,6 +9,7 @@ import typer
 
 from saymail.commands import Json, launcher, load_parts
 from saymail.commands.accounts import connected
+from saymail.commands.mailbox import message_id
 from saymail.errors import SetupError
 
 if TYPE_CHECKING:
@@ -64,7 +65,7 @@ def list_rules(as_json: Json = False) -> None:
     parts = load_parts()
     cards = map(rule_card, RuleBook(parts.office.store).all())
     rows = ((card, (card.id, card.text)) for card in cards)
-    Output(as_json, parts.settings.zone).table(("Id", "Rule"), rows, "You have no rules.")
+    Output(as_json, parts.zone).table(("Id", "Rule"), rows, "You have no rules.")
 
 
 @rules.command()
@@ -76,7 +77,8 @@ def add(
     from dialogue.actions.rules import AddRule
     from dialogue.skills.rules import rule_card
     from dialogue.tidying.rule_making import Unsure, resolved
-    from saymail.output import Output, show_person
+    from saymail.output import Output
+    from saymail.panels import show_person
     from store.schema import new_id
     from triage.rules.book import RuleBook
     from triage.rules.parsing import parse_rule
@@ -94,7 +96,7 @@ def add(
         raise SetupError(f"{rule.name} {doubt}; give the full name or the address.")
     _execute(parts, AddRule(new_id(), rule))
     card = rule_card(next(one for one in RuleBook(parts.office.store).all() if one.rule == rule))
-    Output(as_json, parts.settings.zone).result(card, f"From now on: {card.text}")
+    Output(as_json, parts.zone).result(card, f"From now on: {card.text}")
 
 
 @rules.command()
@@ -113,7 +115,7 @@ def remove(
         raise SetupError(f"No rule has the id {id!r}: see {launcher()} rules.")
     _execute(parts, RemoveRule(id))
     card = rule_card(found)
-    Output(as_json, parts.settings.zone).result(card, f"Removed: {card.text}")
+    Output(as_json, parts.zone).result(card, f"Removed: {card.text}")
 
 
 def _change(verb: Verb, ids: list[str], as_json: bool) -> None:
@@ -123,19 +125,21 @@ def _change(verb: Verb, ids: list[str], as_json: bool) -> None:
 
     parts = load_parts()
     connected(parts)
-    ids = list(dict.fromkeys(ids))
-    known = {message.id for message in parts.office.mailbox.get_all(list(filter(str.isalnum, ids)))}
-    if (unknown := next((id for id in ids if id not in known), None)) is not None:
-        raise SetupError(f"No message has the id {unknown!r}, so nothing was changed.")
+    ids = list(dict.fromkeys(message_id(parts, typed) for typed in ids))
     order = Order((Deed(verb),), tuple(ids), count_of(len(ids), "message"))
     _carry_out(parts, doing(parts.desk().context(), order), as_json)
 
 
 def _execute(parts: Parts, *actions: Action) -> None:
-    from dialogue.executor import execute
+    from dialogue.executor.run import Run
 
+    run = Run(desk := parts.desk())
+    if objection := run.propose(desk.context(), actions, agreed=True):
+        hint = f" To answer that, ask in {launcher()} chat." * bool(objection.keys)
+        raise SetupError(f"Nothing was changed. {objection.words}{hint}")
     with parts.office.store.transaction():
-        execute(actions, parts.desk())
+        run.execute()
+    run.cards()
 
 
 def _carry_out(parts: Parts, plan: Plan, as_json: bool) -> None:
@@ -149,7 +153,7 @@ def _carry_out(parts: Parts, plan: Plan, as_json: bool) -> None:
     speech = (plan.then(parts.desk().context(), results) if plan.then else plan).speech
     result = worst(results)
     if as_json or not result.failed:
-        Output(as_json, parts.settings.zone).result(asdict(result) | {"speech": speech}, speech)
+        Output(as_json, parts.zone).result(asdict(result) | {"speech": speech}, speech)
     if result.failed:
         raise SetupError(speech)
     if result.queued:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from datetime import datetime, timedelta
+from datetime import timedelta
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -25,12 +25,17 @@ def calendar(when: WhenWords = None, as_json: Json = False) -> None:
     from dialogue.cards.events import event_card
     from dialogue.diary.wording import events_between, others
     from saymail.output import Output
+    from saymail.panels import show_days, show_times
 
     context, asked = _asked(when)
     rows = []
     for event in events_between(context, *asked.within(context.now)):
         people = ", ".join(person.name or person.address for person in others(event))
-        times = _days(event.start, event.end) if event.all_day else _times(event.start, event.end)
+        times = (
+            show_days(event.start, event.end)
+            if event.all_day
+            else show_times(event.start, event.end)
+        )
         answer = "not yet" if event.response == "none" else event.response or ""
         rows.append((event_card(event), (times, event.title, people, event.location, answer)))
     columns = ("When", "Event", "With", "Where", "Answer")
@@ -42,6 +47,7 @@ def free(when: WhenWords = None, as_json: Json = False) -> None:
     from dialogue.diary.availability import hours_asked
     from dialogue.diary.wording import events_between, say_whole_days
     from saymail.output import Output, note
+    from saymail.panels import show_times
     from triage.free_time import SHORTEST, free_stretches, length_of
 
     context, asked = _asked(when)
@@ -53,7 +59,7 @@ def free(when: WhenWords = None, as_json: Json = False) -> None:
     for start, end in free_stretches(events, within, asked.when.length or SHORTEST):
         minutes = length_of(start, end) // timedelta(minutes=1)
         value = {"start": start, "end": end, "minutes": minutes}
-        rows.append((value, (_times(start, end), str(minutes))))
+        rows.append((value, (show_times(start, end), str(minutes))))
     Output(as_json, context.preferences.zone).table(("Free", "Minutes"), rows, "No free time.")
 
 
@@ -71,13 +77,3 @@ def _asked(words: list[str] | None) -> tuple[Context, Asked]:
     if gaps := say_gaps(context, *asked.span):
         note(gaps)
     return context, asked
-
-
-def _days(start: datetime, end: datetime) -> str:
-    last = end - timedelta(days=1)
-    return f"{start:%a %Y-%m-%d} " + (f"to {last:%a %Y-%m-%d}" if last > start else "all day")
-
-
-def _times(start: datetime, end: datetime) -> str:
-    day = "" if end.date() == start.date() else f"{end:%a} "
-    return f"{start:%a %Y-%m-%d %H:%M} to {day}{end:%H:%M}"

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from saymail.commands import Json, launcher, load_parts
+from saymail.commands import Json, agree_to, launcher, load_parts
 from saymail.errors import SetupError
 
 if TYPE_CHECKING:
@@ -97,16 +97,15 @@ def remove(
         raise SetupError(f"{which} does not name one calendar; use an id: {choices}.")
     [gone] = found
     changes = changes_folder(parts.settings.home, gone.id)
-    if (count := len(list(changes.glob("*.ics")))) and not yes:
-        loss = f"This erases {count_of(count, 'changed event')} that its file lacks"
-        raise SetupError(f"{loss}; pass --yes to do so.")
+    if count := len(list(changes.glob("*.ics"))):
+        agree_to(f"This erases {count_of(count, 'changed event')} that its file lacks", yes)
     with office.store.transaction():
         office.calendars.disconnect(gone.id)
         History(office.store).erase()  # earlier turns quote its events
     shutil.rmtree(changes, ignore_errors=True)
     parts.database.forget_deleted()
     value = {"id": gone.id, "name": gone.name}
-    Output(as_json, parts.settings.zone).result(value, f"Removed {gone.name}.")
+    Output(as_json, parts.zone).result(value, f"Removed {gone.name}.")
 
 
 def sync_calendars(parts: Parts, chosen: Iterable[Calendar]) -> list[str]:
@@ -147,7 +146,7 @@ def _read_and_show(parts: Parts, added: list[Calendar], as_json: bool) -> None:
 def _show(parts: Parts, chosen: list[Calendar], as_json: bool) -> None:
     from saymail.output import Output
 
-    agenda, zone, rows = parts.office.agenda, parts.settings.zone, []
+    agenda, zone, rows = parts.office.agenda, parts.zone, []
     for one in chosen:
         synced = one.synced_at and f"synced {one.synced_at.astimezone(zone):%Y-%m-%d %H:%M}"
         count = agenda.count(one.id)

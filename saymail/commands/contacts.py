@@ -8,9 +8,46 @@ from typing import Annotated
 import typer
 
 from saymail.commands import Json, load_parts
+from saymail.commands.accounts import connected
 from saymail.errors import SetupError
 
-contacts = typer.Typer(help="List or import your address book.", rich_markup_mode=None)
+contacts = typer.Typer(
+    help="List everyone Saymail knows, or work on the address book.", rich_markup_mode=None
+)
+
+
+@contacts.callback(invoke_without_command=True)
+def everyone(call: typer.Context, as_json: Json = False) -> None:
+    from saymail.output import Output
+
+    if call.invoked_subcommand:
+        return
+    parts = load_parts()
+    known = sorted(parts.office.people.all(), key=lambda c: (-c.written_to, -c.wrote))
+    rows = (
+        (
+            vars(c.person) | {"sent": c.written_to, "received": c.wrote, "saved": c.saved},
+            (c.person.name, c.person.address, str(c.written_to), str(c.wrote), "yes" * c.saved),
+        )
+        for c in known
+    )
+    columns = ("Name", "Address", "Sent", "Received", "Saved")
+    Output(as_json, parts.zone).table(columns, rows, "Nobody is known yet.")
+
+
+@contacts.command()
+def rebuild(as_json: Json = False) -> None:
+    """Gather the people afresh from the indexed mail. Saved and forgotten contacts stay so."""
+    from language.spoken import count_of
+    from saymail.output import Output
+
+    parts = load_parts()
+    connected(parts)
+    parts.office.index.rebuild_people()
+    count = len(parts.office.people.all())
+    Output(as_json, parts.zone).result(
+        {"contacts": count}, f"Rebuilt: {count_of(count, 'contact')}."
+    )
 
 
 @contacts.command("list")
@@ -34,7 +71,7 @@ def list_contacts(as_json: Json = False) -> None:
         )
         for entry in parts.office.people.entries()
     )
-    output = Output(as_json, parts.settings.zone)
+    output = Output(as_json, parts.zone)
     output.table(("Name", "Address", "Phone", "Company"), rows, "No saved contacts.")
 
 
@@ -53,10 +90,10 @@ def import_contacts(
         reports = import_files(parts.office.store, files)
     except ContactFileError as error:
         raise SetupError(str(error)) from None
-    output = Output(as_json, parts.settings.zone)
+    output = Output(as_json, parts.zone)
     for report in reports:
         lines = [
-            f"{''.join(filter(str.isprintable, report.file))}: {report.added} added, "
+            f"{report.file}: {report.added} added, "
             f"{report.updated} updated, {report.unchanged} unchanged.",
             *(f"  Skipped {count}: {why}." for why, count in report.skipped.items()),
             *(f"  Left out {count}: {why}." for why, count in report.left_out.items()),

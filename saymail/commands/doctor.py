@@ -174,7 +174,7 @@ def _outbox(parts: Parts) -> Finding:
     from dialogue.wording import say_status
 
     office = parts.office
-    now = office.clock().astimezone(parts.settings.zone)
+    now = office.clock().astimezone(parts.zone)
     for draft in office.drafts.with_status("held", "failed", "unknown"):
         if draft.status != "held":
             return Finding("outbox", False, say_status(draft, now), f"Answer in {launcher()} chat")

@@ -35,7 +35,7 @@ def followups(
         raise SetupError("--days must be a number.")
     parts = load_parts()
     addresses = {account.id: account.address for account in connected(parts)}
-    settings, desk = parts.settings, parts.desk()
+    settings, desk = parts.settings_of(parts.office.store), parts.desk()
     while judge_sent_mail(desk):
         pass
     now = parts.office.clock().astimezone(settings.zone)

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from saymail.commands import Json, load_parts
+from saymail.commands import Json, load_parts, whole_id
 from saymail.commands.accounts import connected
 from saymail.errors import SetupError
 
@@ -37,7 +37,7 @@ def today(as_json: Json = False) -> None:
 
     parts = load_parts()
     connected(parts)
-    zone = parts.settings.zone
+    zone = parts.zone
     start = datetime.combine(parts.office.clock().astimezone(zone).date(), time(), zone)
     query = Query(from_me=False, span=(start, start + timedelta(days=1)))
     _show(parts, Search(parts.office.store).find(query, None), as_json, "No mail today.")
@@ -66,18 +66,41 @@ def search(
         note(f"The newest {count} of {total}; --count shows more.")
 
 
+def show(
+    id: Annotated[str, typer.Argument(help="As `inbox` or `search` prints it.")],
+    as_json: Json = False,
+) -> None:
+    """Show one message, without its quoted history. It stays unread."""
+    from dialogue.inbox.triaging import card_of
+    from saymail.output import Output
+    from saymail.panels import message_panel, show_person
+
+    parts = load_parts()
+    connected(parts)
+    [message] = parts.office.mailbox.get_all([message_id(parts, id)])
+    card, zone = card_of(parts.desk().context(), message), parts.zone
+    people = {"to": message.to, "cc": message.cc}
+    rows = [(name.title(), ", ".join(map(show_person, some))) for name, some in people.items()]
+    Output(as_json, zone).result(dict(card) | people, message_panel(card, zone, also=rows))
+
+
+def message_id(parts: Parts, typed: str) -> str:
+    return whole_id(typed, "message", parts.office.mailbox.ids_ending)
+
+
 def _show(parts: Parts, messages: Iterable[Message], as_json: bool, empty: str) -> None:
     from dialogue.cards.messages import MessageCard
     from dialogue.inbox.triaging import card_of
-    from saymail.output import Output
+    from saymail.output import SHORT_ID, Output
 
-    zone, desk = parts.settings.zone, parts.desk()
+    zone, desk = parts.zone, parts.desk()
+    this_year = parts.office.clock().astimezone(zone).year
 
     def row(card: MessageCard) -> tuple[MessageCard, list[str]]:
-        when = f"{card.date.astimezone(zone):%Y-%m-%d %H:%M}"
-        who = card.sender.name or card.sender.address
-        cells = ("*" if card.unread else "", when, who, card.subject, card.category)
-        return card, ["".join(filter(str.isprintable, " ".join(cell.split()))) for cell in cells]
+        date, who = card.date.astimezone(zone), card.sender.name or card.sender.address
+        when = f"{date:%b %d %H:%M}" if date.year == this_year else f"{date:%Y-%m-%d}"
+        cells = (card.id[-SHORT_ID:], "*" * card.unread, when, who, card.subject, card.category)
+        return card, [" ".join(cell.split()) for cell in cells]
 
     rows = (row(card_of(desk.context(), message)) for message in messages)
-    Output(as_json, zone).table(("", "Date", "From", "Subject", "Category"), rows, empty)
+    Output(as_json, zone).table(("Id", "", "Date", "From", "Subject", "Category"), rows, empty)

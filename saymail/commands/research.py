@@ -20,7 +20,8 @@ def research(
     from drafting.recipients import is_known, resolve
     from drafting.research.companies import people_at
     from drafting.research.findings import plain_text
-    from saymail.output import Output, note, show_person
+    from saymail.output import Output, note
+    from saymail.panels import research_panel, show_person
 
     name = plain_text(" ".join(who), 400)
     if not name:
@@ -40,4 +41,5 @@ def research(
     if researcher.is_pending(person):
         note(f"Reading the site of {person.domain}.")
         researcher.wait(person, None)
-    Output(as_json, parts.settings.zone).research(researcher.known(person))
+    found, zone = researcher.known(person), parts.zone
+    Output(as_json, zone).result(found, research_panel(found, zone))

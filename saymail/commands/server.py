@@ -1,16 +1,12 @@
-"""Commands that run the server and admit devices to it."""
+"""Commands that run the server."""
 
-import logging
-import socket
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from saymail.commands import Json, launcher, load_parts
+from saymail.commands import Json, load_parts
 from saymail.errors import SetupError
-
-device = typer.Typer(help="Give devices tokens for the server.")
 
 
 def demo(
@@ -31,81 +27,51 @@ def demo(
     run_demo(load_settings(), out.absolute(), memos or [], mute, as_json)
 
 
+def worker(
+    jobs: Annotated[
+        int, typer.Option(min=1, max=16, help="How many of each kind of job run at once.")
+    ] = 4,
+    as_json: Json = False,
+) -> None:
+    """Run sync, delivery and reminders for servers that share PostgreSQL."""
+    import asyncio
+    from datetime import UTC
+
+    from saymail.logs import start_logging
+    from saymail.output import Output
+
+    parts = load_parts()
+    if not parts.settings.database_url:
+        raise SetupError("A worker needs SAYMAIL_DATABASE_URL. On SQLite, serve does its work.")
+    start_logging(parts.settings.log_format)
+    parts.check()
+
+    from saymail.worker import Worker
+
+    def started() -> None:
+        Output(as_json, UTC).result({"status": "working"}, "The worker is running.")
+
+    asyncio.run(Worker(parts, jobs).run(started))
+
+
 def serve(
     host: Annotated[
         str | None, typer.Option(help="Address to listen on.  [default: 127.0.0.1]")
     ] = None,
     port: Annotated[int | None, typer.Option(min=0, max=65_535, help="[default: 8765]")] = None,
+    cert: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Serve HTTPS with this PEM certificate.")
+    ] = None,
+    key: Annotated[Path | None, typer.Option(metavar="FILE", help="Its private key.")] = None,
+    demo: Annotated[
+        bool, typer.Option("--demo", help="Open the app on a fictional mailbox.")
+    ] = False,
     as_json: Json = False,
 ) -> None:
-    """Run the server: /v1/voice, /v1/turns, sync and delivery."""
-    from saymail.output import Output, note
-    from store.devices import list_devices
-    from voice_api.app import create_server
+    """Run the server: the web app, /v1, sync and delivery."""
+    from saymail.serving import run_server
+    from saymail.settings import load_settings
 
-    logging.basicConfig(format="%(asctime)s %(levelname)s %(message)s")
-    parts = load_parts()
-    host, port = host or parts.settings.host, parts.settings.port if port is None else port
-    family = socket.AF_INET6 if ":" in host else socket.AF_INET
-    try:
-        listener = socket.create_server((host, port), family=family)
-    except OSError as error:
-        reason = (error.strerror or "").partition(" (")[0]
-        raise SetupError(f"Cannot listen on {host} port {port}: {reason}.") from error
-    with listener:
-        server = create_server(parts.backend())
-        if not list_devices(parts.office.store):
-            note(f"No device has a token yet. Make one: {launcher()} device add NAME")
-        url = f"http://{f'[{host}]' if ':' in host else host}:{listener.getsockname()[1]}"
-        Output(as_json, parts.settings.zone).result({"url": url}, f"Saymail is listening on {url}")
-        server.run([listener])
-
-
-@device.command("add")
-def add_device(
-    name: Annotated[str, typer.Argument(help="What to call the device.")], as_json: Json = False
-) -> None:
-    """Print a new token. It is shown only this once."""
-    from saymail.output import Output
-    from store import devices
-
-    parts = load_parts()
-    store = parts.office.store
-    if not name.strip() or not name.isprintable():
-        raise SetupError("A device needs a name of printable characters.")
-    if any(known.name == name for known in devices.list_devices(store)):
-        raise SetupError(f"A device is already called {name}; revoke it, or pick another name.")
-    added, token = devices.add_device(store, name)
-    Output(as_json, parts.settings.zone).result({"name": added.name, "token": token}, token)
-
-
-@device.command("list")
-def list_devices(as_json: Json = False) -> None:
-    """List the devices that hold a token."""
-    from saymail.output import Output
-    from store import devices
-
-    parts = load_parts()
-    zone = parts.settings.zone
-    rows = (
-        (
-            {"name": one.name, "created_at": one.created_at},
-            (one.name, f"{one.created_at.astimezone(zone):%Y-%m-%d %H:%M}"),
-        )
-        for one in devices.list_devices(parts.office.store)
-    )
-    Output(as_json, zone).table(("Name", "Added"), rows, "No devices.")
-
-
-@device.command("revoke")
-def revoke_device(
-    name: Annotated[str, typer.Argument(help="The device's name.")], as_json: Json = False
-) -> None:
-    """End a device's token."""
-    from saymail.output import Output
-    from store import devices
-
-    parts = load_parts()
-    if not devices.revoke_device(parts.office.store, name):
-        raise SetupError(f"No device is called {name}.")
-    Output(as_json, parts.settings.zone).result({"name": name}, f"Revoked {name}.")
+    given = {"host": host or None, "port": port, "tls_cert": cert, "tls_key": key}
+    changes = {name: value for name, value in given.items() if value is not None}
+    run_server(load_settings().model_copy(update=changes), demo, as_json)

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import sys
-import time
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
@@ -41,7 +40,7 @@ def voice(
     parts = load_parts()
     audio = decode_file(file, parts.audio_limits)
     # A new conversation has presented nothing, so nothing in the memo can confirm.
-    conversation, output = parts.conversation(), Output(as_json, parts.settings.zone)
+    conversation, output = parts.conversation(), Output(as_json, parts.zone)
     transcript = parts.transcriber.transcribe(audio, conversation.hints)
     turn = _take_turn(conversation, utterance_of(transcript, to), output, echo=True)
     _after_single_turn(parts, turn, output, save_speech)
@@ -55,38 +54,50 @@ def ask(
 ) -> None:
     """Take one turn, typed."""
     from dialogue.conversation import Utterance
+    from saymail.held_mail import wait_for_held_mail
     from saymail.output import Output
 
     parts = load_parts()
-    conversation, output = parts.conversation(resume=resume), Output(as_json, parts.settings.zone)
+    conversation, output = parts.conversation(resume=resume), Output(as_json, parts.zone)
     # Like a memo, it waits for research: once printed, its card cannot be updated.
     turn = _take_turn(conversation, Utterance(" ".join(text), recorded=True), output)
-    _wait_for_held_mail(parts, conversation, output)
+    wait_for_held_mail(parts, conversation, output)
     _after_single_turn(parts, turn, output, save_speech)
 
 
-def chat(resume: Resume = None, as_json: Json = False) -> None:
-    """Hold a typed conversation: one turn for each line."""
+def chat(
+    resume: Resume = None,
+    plain: Annotated[
+        bool, typer.Option("--plain", help="Line by line, as for a screen reader.")
+    ] = False,
+    as_json: Json = False,
+) -> None:
+    """Hold a typed conversation, in a terminal UI or one turn for each line of input."""
     from dialogue.conversation import Utterance
+    from saymail.held_mail import show_outcomes, stop_held_mail, wait_for_held_mail
     from saymail.output import Output, note
     from voice_api import background
 
     parts = load_parts()
-    conversation, output = parts.conversation(resume=resume), Output(as_json, parts.settings.zone)
+    conversation, output = parts.conversation(resume=resume), Output(as_json, parts.zone)
     interactive = sys.stdin.isatty() and not as_json
-    if interactive:
-        note('Type what you would say, such as "what needs my attention?". Ctrl-D ends.')
-    offices = [parts.office]
-    with background.repeating(background.deliver, offices.copy, background.DELIVERY_INTERVAL_S):
+    with background.repeating(parts.office.delivery.run_due, background.DELIVERY_INTERVAL_S):
         try:
-            for line in _typed_lines() if interactive else input_lines():
-                if not as_json:  # in JSON, the next turn itself announces a failure
-                    _show_outcomes(conversation, output)
-                _take_turn(conversation, Utterance(line), output, echo=not interactive)
+            if interactive and sys.stdout.isatty() and not plain:
+                from saymail.terminal.app import run_chat
+
+                run_chat(parts, conversation)
+            else:
+                if interactive:
+                    note('Type what you would say, such as "catch me up". Ctrl-D ends.')
+                for line in _typed_lines() if interactive else input_lines():
+                    if not as_json:  # in JSON, the next turn itself announces a failure
+                        show_outcomes(conversation, output)
+                    _take_turn(conversation, Utterance(line), output, echo=not interactive)
         except KeyboardInterrupt:
-            _stop_held_mail(conversation)
+            stop_held_mail(conversation)
             raise
-        _wait_for_held_mail(parts, conversation, output)
+        wait_for_held_mail(parts, conversation, output)
 
 
 def understand(as_json: Json = False) -> None:
@@ -96,7 +107,7 @@ def understand(as_json: Json = False) -> None:
     from saymail.output import Output
 
     parts = load_parts()
-    conversation, output = parts.conversation(), Output(as_json, parts.settings.zone)
+    conversation, output = parts.conversation(), Output(as_json, parts.zone)
     for line in input_lines():
         request = conversation.understand(line)
         people = [name for name in request.people if not is_pronoun(name)]
@@ -131,52 +142,7 @@ def _after_single_turn(parts: Parts, turn: Turn, output: Output, save_speech: Pa
     from voice_api.speaker import spoken_wav
 
     if save_speech:
-        save_speech.write_bytes(spoken_wav(parts.speaker, turn.speech))
+        save_speech.write_bytes(spoken_wav(parts.voices.of(parts.office.store), turn.speech))
     if not output.as_json:
         is_draft = any(card.type == "draft" and card.status == "draft" for card in turn.cards)
         note(f'To go on: {launcher()} ask --resume {turn.id} "{"send it" if is_draft else "..."}"')
-
-
-def _wait_for_held_mail(parts: Parts, conversation: Conversation, output: Output) -> None:
-    from saymail.output import note
-    from voice_api.background import DELIVERY_INTERVAL_S
-
-    went = _show_outcomes(conversation, output)
-    if conversation.awaits_outcome:
-        note("Waiting out the undo window; Ctrl-C stops the message.")
-    try:
-        while conversation.awaits_outcome:
-            parts.office.delivery.run_due()
-            went &= _show_outcomes(conversation, output)
-            time.sleep(DELIVERY_INTERVAL_S)
-    except KeyboardInterrupt:
-        _stop_held_mail(conversation)
-        raise
-    parts.office.parking.run()
-    if any(draft.scheduled for draft in parts.office.drafts.with_status("held")):
-        note(f"Scheduled mail waits for {launcher()} serve, which must be running at that time.")
-    for draft in parts.office.drafts.parked():
-        if not parts.office.parking.is_copied(draft):
-            note("A parked draft is not in the provider's Drafts yet; a later sync tries again.")
-    if not went:
-        raise typer.Exit(1)
-
-
-def _stop_held_mail(conversation: Conversation) -> None:
-    from saymail.output import note
-
-    for turn in conversation.stop_held_mail():
-        note(turn.speech)
-
-
-def _show_outcomes(conversation: Conversation, output: Output) -> bool:
-    """Whether all that has ended was sent. With --json, standard output holds only turns."""
-    from saymail.output import note
-
-    outcomes = conversation.outcomes()
-    for outcome in outcomes:
-        if output.as_json:
-            note(outcome.speech)
-        else:
-            output.turn(outcome)
-    return all(card.status == "sent" for outcome in outcomes for card in outcome.cards)

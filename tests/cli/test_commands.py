@@ -4,12 +4,14 @@ import json
 import os
 import shutil
 import signal
+import ssl
 import subprocess
 import sys
 from pathlib import Path
 
 import httpx
 import pytest
+import trustme
 
 from tests.support import ME, MEMOS, eml, filed
 
@@ -159,6 +161,27 @@ def test_serve_takes_a_device_token(connected):
     assert connected("device", "list") == []
 
 
+def test_a_phone_pairs_over_the_servers_own_certificate(connected, tmp_path):
+    authority, trust = trustme.CA(), ssl.create_default_context()
+    authority.configure_trust(trust)
+    issued = authority.issue_cert("localhost")
+    issued.cert_chain_pems[0].write_to_path(cert := tmp_path / "cert.pem")
+    issued.private_key_pem.write_to_path(key := tmp_path / "key.pem")
+    connected("serve", "--cert", cert, status=1)
+    assert "add --key" in connected.stderr
+    with connected.start("serve", "--port", "0", "--cert", cert, "--key", key) as server:
+        try:
+            assert json.loads(server.stdout.readline())["url"].startswith("https://")
+            [pairing] = connected("pair")
+            address, code = pairing["url"].split("/#pair=")
+            answer = httpx.post(
+                f"{address}/v1/pair", json={"code": code}, verify=trust, trust_env=False
+            )
+            assert address.startswith("https://localhost:") and answer.json()["name"] == "Phone"
+        finally:
+            server.terminate()
+
+
 @pytest.mark.parametrize(
     ("arguments", "variables", "status", "cause"),
     [
@@ -168,6 +191,8 @@ def test_serve_takes_a_device_token(connected):
         (["account", "add", "local", ".", "--me", ME], {}, 1, "holds no mail"),
         (["account", "add", "local", ".", "--me", "mel"], {}, 1, "'mel' is not one"),
         (["followups", "--days", "-1"], {}, 2, "--days"),
+        (["pair", "--url", "https://x.example/mail"], {}, 1, "no path"),
+        (["serve"], {"SAYMAIL_MEMO_FOLDER": "gone"}, 1, "not a folder"),
         (["ask", "hi", "--resume", "gone"], {}, 1, "no such turn"),
         (["sync"], {"SAYMAIL_THREADS": "many"}, 1, "SAYMAIL_THREADS is not valid"),
         (["voice", MEMOS / "send-it.m4a"], {"SAYMAIL_WHISPER_MODEL": "huge"}, 1, "'huge'"),
