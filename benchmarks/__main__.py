@@ -3,7 +3,20 @@ import os
 import sys
 from pathlib import Path
 
-NAMES = ("transcription", "audio", "parsing", "sync", "understanding", "guard", "inbox")
+NAMES = (
+    "transcription",
+    "audio",
+    "latency",
+    "handsfree",
+    "parsing",
+    "sync",
+    "understanding",
+    "guard",
+    "inbox",
+    "environment",
+    "load",
+    "resilience",
+)
 
 
 def main() -> int:
