@@ -6,6 +6,7 @@ from typing import get_args
 
 from typer.main import get_command
 
+from docs.make_reference import reference
 from saymail.cli import app
 from saymail.settings import Settings
 from voice_api import events
@@ -32,3 +33,7 @@ def test_the_protocol_page_lists_every_event_and_error():
     models = get_args(events.ClientEvent) + get_args(events.ServerEvent)
     types = [get_args(model.model_fields["type"].annotation)[0] for model in models]
     assert [name for name in [*types, *HTTP_STATUS] if f"`{name}`" not in page("protocol")] == []
+
+
+def test_the_reference_is_what_help_prints():
+    assert page("reference") == reference(), "Run docs/make_reference.py."
