@@ -33,6 +33,8 @@ after(OscillatorNode.prototype, "start", () => seen.tones++);
 after(HTMLMediaElement.prototype, "play", function () { this.loop || seen.played.push(this.src) });
 after(navigator.mediaSession, "setActionHandler", (_, name, act) => (seen.buttons[name] = act));
 after(navigator.wakeLock, "request", () => seen.locks++);
+seen.transcripts = 0;
+after(JSON, "parse", (event) => event?.type === "transcript" && seen.transcripts++);
 """
 
 

@@ -1,10 +1,12 @@
 """With synthetic speech as the microphone, real Whisper and a real server."""
 
 import re
+import threading
 
 import pytest
 from playwright.sync_api import expect
 
+from dialogue.conversation import Conversation
 from tests.support import MEMOS
 from voice_api.fairness import FairGate
 
@@ -142,9 +144,27 @@ def test_drive_mode_listens_takes_headset_buttons_and_says_when_it_is_deaf(app):
     expect(state).to_have_text("Can’t hear you")
     assert app.seen("played")[0].startswith("blob:")
     app.page.locator("#drive-tap").click()
-    app.until(lambda: app.parts.office.drafts.with_status("held"))
+    expect(app.answer).to_contain_text("You can still undo that")
     app.seen("buttons.pause()")
     expect(app.answer).to_contain_text("Stopped.")
     app.button("End drive mode").click()
     app.until(lambda: app.seen("tracks.every((track) => track.readyState === 'ended')"))
+    assert app.sent() == [] and len(app.drafts()) == 1
+
+
+def test_a_headset_button_stops_mail_whose_answer_has_not_come_yet(app, monkeypatch):
+    app.ask(LUNCH, "Ready to go?")
+    pressed, say = threading.Event(), Conversation.say
+
+    def say_once_pressed(*given):
+        pressed.wait(30)
+        return say(*given)
+
+    monkeypatch.setattr(Conversation, "say", say_once_pressed)
+    app.prepare("Send the message.", lead_s=2)
+    app.button("Drive").click()
+    app.until(lambda: app.seen("transcripts"))
+    app.seen("buttons.pause()")
+    pressed.set()
+    expect(app.answer).to_contain_text("Stopped.")
     assert app.sent() == [] and len(app.drafts()) == 1

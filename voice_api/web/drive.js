@@ -35,6 +35,7 @@ export class Drive {
   #told = new Set();
   #isTelling = false;
   #wasSpeaking = false;
+  #awaitsAnswer = false;
 
   constructor(parts) {
     const { link, player } = (this.#parts = parts);
@@ -47,6 +48,7 @@ export class Drive {
     link.on("transcript", whileOn(() => tone("done")));
     link.on("error", whileOn(({ code }) => this.#tell(code === "busy" ? code : "failed")));
     link.on("outcome", whileOn(({ cards }) => tone(cards.every((card) => card.status === "sent") ? "done" : "failed")));
+    link.on("transcript turn error", ({ type }) => (this.#awaitsAnswer = type === "transcript"));
     link.on("hush", () => (this.#wasSpeaking = false));
     player.onchange(whileOn(() => setTimeout(() => this.#show())));
     this.#element.onended = () => this.#holdButtons();
@@ -161,11 +163,11 @@ export class Drive {
     for (const [action, act] of Object.entries(actions)) session.setActionHandler(action, isOn ? act : null);
   }
 
-  /** Stops the speech or a message that is about to go. Otherwise Saymail says "Yes?". */
+  /** Stops the speech or a message that is about to go: unanswered words may have been "send it". Otherwise Saymail says "Yes?". */
   #toggle() {
     const { player, stage } = this.#parts;
     if (this.#element.paused) this.#holdButtons();
-    this.#say(player.isSpeaking || stage.isAboutToSend ? "Stop" : "Saymail");
+    this.#say(player.isSpeaking || stage.isAboutToSend || this.#awaitsAnswer ? "Stop" : "Saymail");
   }
 
   #say(text) {
