@@ -48,6 +48,10 @@ class OwnVoice:
         for match in (self._short, self._long):
             match.extend(len(shapes), dropped)
 
+    def forget_level(self) -> None:
+        """Until the echo is next matched, no sound is put down to it for being fainter."""
+        self._echo_power = 0.0
+
     def explains(self, frame: Samples, playing: bool) -> bool:
         """Whether the sound up to this frame may be echo alone. It must be given every frame."""
         if not len(self._said):

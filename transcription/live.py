@@ -73,6 +73,8 @@ class Ear:
         self._unexplained = self._unexplained + 1 if probability > least and not explained else 0
         is_in_echo = own.frames_since_echo < _ECHO_TAIL  # which can fade from view for a moment
         voiced = self._unexplained >= _UNEXPLAINED + is_in_echo
+        if voiced and not is_in_echo:  # or a soft voice would be cut up long after a loud echo
+            own.forget_level()
         is_echo = speaking and explained and own.frames_since_echo < _ECHO_TAIL
         return Frame(samples, probability, voiced, is_echo)
 

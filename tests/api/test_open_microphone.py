@@ -124,7 +124,7 @@ def test_a_whole_sentence_on_the_heels_of_the_echo_is_answered(car, say):
     driver.send("played", id=turn["id"])
     words = trimmed(say("Can I get a large coffee with some cream and sugar?"))
     [turn] = driver.utter(joined(echo, words))
-    assert "coffee" in turn["heard"]
+    assert "large coffee with some cream and sugar" in turn["heard"].lower()
 
 
 def test_words_that_began_before_the_read_back_ended_do_not_confirm(car, say):
