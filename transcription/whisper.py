@@ -116,7 +116,7 @@ class Whisper:
         if first.skipped_s > _LONGEST_SKIP_S:
             return joined_words(self, piece.divided(piece.seconds * 0.8), hints)
         again = not first.complete if live else first.is_doubtful
-        readings = self._full_window(piece.samples) if again else [first]
+        readings = self._full_window(piece) if again else [first]
         # Where there is clearly a voice, a doubtful word beats a silent gap.
         kept = [r for r in readings if not r.is_noise or (piece.clear and r.no_speech < _NO_SPEECH)]
         text = " ".join(reading.text for reading in kept if re.search(r"\w", reading.text))
@@ -166,7 +166,7 @@ class Whisper:
         model, speech, seconds = self._model, piece.samples, piece.seconds
         language = self._language or model.model.detect_language(encoded)[0][0][0].strip("<|>")
         tokenizer = self._tokenizer(language)
-        most_tokens = min(int(seconds * _TOKENS_PER_SECOND) + _SPARE_TOKENS, _MOST_TOKENS)
+        most_tokens = _most_tokens(seconds)
         prompt, live = _primer(tokenizer, terms), piece.live
         if live:
             live.check()
@@ -240,18 +240,25 @@ class Whisper:
         )
         return [float(np.log(np.add(r.text_token_probs, 1e-12)).sum()) for r in results]
 
-    def _full_window(self, speech: Samples) -> list[_Reading]:
+    def _full_window(self, piece: Piece) -> list[_Reading]:
+        """Live, it is one short try: on a hum, Whisper's own retries would take a minute."""
+        bounds = {"temperature": 0, "max_new_tokens": min(2 * _most_tokens(piece.seconds), 400)}
         segments, _ = self._model.transcribe(
-            speech,
+            piece.samples,
             language=self._language,
             condition_on_previous_text=False,
             log_prob_threshold=None,  # sampling is for escaping loops; it does not cure doubt
+            **(bounds if piece.live else {}),
         )
         return [_Reading(s.text.strip(), s.avg_logprob, s.no_speech_prob) for s in segments]
 
     def _tokenizer(self, language: str) -> Tokenizer:
         multilingual = self._model.model.is_multilingual
         return Tokenizer(self._model.hf_tokenizer, multilingual, "transcribe", language)
+
+
+def _most_tokens(seconds: float) -> int:
+    return min(int(seconds * _TOKENS_PER_SECOND) + _SPARE_TOKENS, _MOST_TOKENS)
 
 
 def _only_repeats(text: str, before: str) -> bool:

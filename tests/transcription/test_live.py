@@ -61,3 +61,17 @@ def test_an_abandoned_reading_stops(models):
     live.abandon()
     with pytest.raises(Abandoned):
         models.transcriber.whisper().words(Piece(REPLY, np.ones(9, np.float32), live=live))
+
+
+def test_a_live_reading_that_never_ends_gets_one_short_second_try(models, monkeypatch):
+    tries = []
+
+    def like_a_loop(text):
+        tries.append(text)
+        return 10
+
+    monkeypatch.setattr("transcription.whisper._SPARE_TOKENS", 4)
+    monkeypatch.setattr("transcription.whisper._TOKENS_PER_SECOND", 0)
+    monkeypatch.setattr("faster_whisper.transcribe.get_compression_ratio", like_a_loop)
+    words = models.transcriber.whisper().words(Piece(REPLY, REPLY[:1], live=Live()))
+    assert len(tries) == 1 and 2 < len(words.split()) <= 8
