@@ -12,10 +12,10 @@ from voice_api.background import DELIVERY_INTERVAL_S
 
 
 def wait_for_held_mail(parts: Parts, conversation: Conversation, output: Output) -> None:
-    went = show_outcomes(conversation, output)
-    if conversation.following.sends:
-        note("Waiting out the undo window; Ctrl-C stops the message.")
     try:
+        went = show_outcomes(conversation, output)
+        if conversation.following.sends:
+            note("Waiting out the undo window; Ctrl-C stops the message.")
         while conversation.following.sends:
             parts.office.delivery.run_due()
             went &= show_outcomes(conversation, output)
