@@ -78,12 +78,7 @@ def fits(context: Context, rule: Rule, message: Message) -> bool:
     writes = [deed for deed in rule.deeds if deed.verb in WRITES]
     if len(writes) == len(rule.deeds) and not any(may_write(deed, message) for deed in writes):
         return False
-    circle, said = (
-        circle_of(context.store),
-        Corrections(context.store).about(message.sender.address),
-    )
-    is_known = circle.knows(message.sender.address) or circle.knows_company(message.sender) or said
-    is_stranger = not (is_known or "authentic" in message.signs)
+    is_stranger = partial(_is_from_stranger, context, message)
     is_met = matches(rule.condition, Candidate(message, category, context.encoder, is_stranger))
     return is_met and not (writes and category() == "spam")
 
@@ -106,6 +101,13 @@ def fitting_now(context: Context, rule: Rule) -> tuple[list[str], bool]:
     ids = search.ids(query, LOOKED_AT + 1)
     found = filter(partial(fits, context, rule), context.mailbox.get_all(ids[:LOOKED_AT]))
     return [message.id for message in found], len(ids) <= LOOKED_AT
+
+
+def _is_from_stranger(context: Context, message: Message) -> bool:
+    circle, sender = circle_of(context.store), message.sender
+    is_known = circle.knows(sender.address) or circle.knows_company(sender)
+    said = Corrections(context.store).about(sender.address)
+    return not (is_known or said or "authentic" in message.signs)
 
 
 def _with_sender_found(context: Context, condition: Condition) -> Condition:

@@ -70,7 +70,9 @@ class OwnAgent:
             standing = Standing(message, circle, (), False)
             return Case(message, reading, standing).insight().category
 
-        return Candidate(message, category, self._encoder, not circle.is_colleague(message.sender))
+        return Candidate(
+            message, category, self._encoder, lambda: not circle.is_colleague(message.sender)
+        )
 
 
 def _as_message(email: Email) -> Message:

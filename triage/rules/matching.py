@@ -39,7 +39,7 @@ class Candidate:
     message: Content
     category: Callable[[], Category]
     encoder: Callable[[], SentenceEncoder]
-    is_stranger: bool = False
+    is_stranger: Callable[[], bool] = lambda: False
     """Nothing but its words speaks for its sender."""
 
     @cached_property
@@ -76,13 +76,13 @@ def matches(condition: Condition, candidate: Candidate) -> bool:
 
 def is_kind(name: str, candidate: Candidate) -> bool:
     message = candidate.message
-    if name == "spam" and candidate.is_stranger and candidate.learned_kind == "spam":
+    if name == "spam" and candidate.is_stranger() and candidate.learned_kind == "spam":
         return True
     if name in _CATEGORIES:
         return candidate.category() == _CATEGORIES[name]
     if name in ("bounces", "automatic replies") or message.kind in ("bounce", "auto_reply"):
         return (name, message.kind) in (("bounces", "bounce"), ("automatic replies", "auto_reply"))
-    if name == "newsletters" and candidate.is_stranger and not message.signs:
+    if name == "newsletters" and candidate.is_stranger() and not message.signs:
         return candidate.learned_kind == name  # no header says what it is
     if name in ("newsletters", "notifications"):
         return message.kind == "bulk" and _is_newsletter(candidate) == (name == "newsletters")
