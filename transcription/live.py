@@ -75,7 +75,7 @@ class Ear:
         voiced = self._unexplained >= _UNEXPLAINED + is_in_echo
         if voiced and not is_in_echo:  # or a soft voice would be cut up long after a loud echo
             own.forget_level()
-        is_echo = speaking and explained and own.frames_since_echo < _ECHO_TAIL
+        is_echo = speaking and explained and is_in_echo
         return Frame(samples, probability, voiced, is_echo)
 
 

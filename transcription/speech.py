@@ -15,10 +15,10 @@ from transcription.audio import SAMPLE_RATE_HZ, Samples
 
 FRAME = 512  # samples that Silero judges at once
 _CONTEXT = 64
-FRAMES_PER_SECOND = SAMPLE_RATE_HZ / FRAME
+_FRAMES_PER_SECOND = SAMPLE_RATE_HZ / FRAME
 
-# A stretch of frames above MAYBE is speech if it also holds _SURE_FRAMES frames above SURE.
-MAYBE, SURE, _SURE_FRAMES = 0.2, 0.45, 2
+# A stretch of frames above MAYBE is speech if it also holds _SURE_FRAMES frames above _SURE.
+MAYBE, _SURE, _SURE_FRAMES = 0.2, 0.45, 2
 _CLEAR, _CLEAR_FRAMES = 0.9, 20
 _MARGIN_S = 0.5  # kept before the first speech and after the last
 _INNER_MARGIN_S = 1.25  # kept on each side of a pause, where soft words can hide
@@ -77,15 +77,15 @@ class Piece:
 
     def most_speech_between(self, times_s: Sequence[float]) -> float:
         """The most seconds of speech between two neighbours among these times and the ends."""
-        so_far = np.cumsum([0, *(self.probabilities > SURE)])
+        so_far = np.cumsum([0, *(self.probabilities > _SURE)])
         frames = np.clip(
-            np.array([0, *times_s, self.seconds]) * FRAMES_PER_SECOND, 0, len(so_far) - 1
+            np.array([0, *times_s, self.seconds]) * _FRAMES_PER_SECOND, 0, len(so_far) - 1
         )
-        return float(np.diff(so_far[frames.astype(int)]).max()) / FRAMES_PER_SECOND
+        return float(np.diff(so_far[frames.astype(int)]).max()) / _FRAMES_PER_SECOND
 
     def divided(self, longest_s: float) -> list["Piece"]:
         """Each cut falls in the quietest stretch within reach."""
-        frames, longest = self.samples.reshape(-1, FRAME), int(longest_s * FRAMES_PER_SECOND)
+        frames, longest = self.samples.reshape(-1, FRAME), int(longest_s * _FRAMES_PER_SECOND)
         window = np.hanning(13)
         activity = np.pad(self.probabilities + frames.std(axis=1), len(window) // 2, mode="edge")
         activity = np.convolve(activity, window, mode="valid")
@@ -167,13 +167,13 @@ def _speech_frames(probabilities: Samples) -> Any:
     edges = np.flatnonzero(np.diff(probabilities > MAYBE, prepend=False, append=False))
     speech = np.zeros(len(probabilities), bool)
     for start, end in zip(edges[::2], edges[1::2], strict=True):
-        speech[start:end] = (probabilities[start:end] > SURE).sum() >= _SURE_FRAMES
+        speech[start:end] = (probabilities[start:end] > _SURE).sum() >= _SURE_FRAMES
     return speech
 
 
 def _frames_to_keep(speech: Any, inner_margin_s: float = _INNER_MARGIN_S) -> Any:
     def widened(seconds: float) -> Any:
-        margin = int(seconds * FRAMES_PER_SECOND)
+        margin = int(seconds * _FRAMES_PER_SECOND)
         return np.convolve(np.pad(speech, margin), np.ones(2 * margin + 1), mode="valid") > 0
 
     inside = (np.cumsum(speech) > 0) & (np.cumsum(speech[::-1])[::-1] > 0)

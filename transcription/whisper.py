@@ -42,6 +42,7 @@ _JUDGED_PADDING_S, _MOST_JUDGED_S = 1.5, 10
 _RELEASED_FROM_S = 7
 _BEAM = 3  # the encoder dominates, so this costs little more than greedy search
 _TOKENS_PER_SECOND, _SPARE_TOKENS, _MOST_TOKENS = 8, 12, 224
+_MOST_IN_FULL_WINDOW = 400  # tokens; with the prompt, Whisper holds 448
 _DOUBTFUL_LOG_PROBABILITY = -1.0
 _NO_SPEECH = 0.6
 _TOKENS_BEFORE = 16
@@ -242,7 +243,8 @@ class Whisper:
 
     def _full_window(self, piece: Piece) -> list[_Reading]:
         """Live, it is one short try: on a hum, Whisper's own retries would take a minute."""
-        bounds = {"temperature": 0, "max_new_tokens": min(2 * _most_tokens(piece.seconds), 400)}
+        most_tokens = min(2 * _most_tokens(piece.seconds), _MOST_IN_FULL_WINDOW)
+        bounds = {"temperature": 0, "max_new_tokens": most_tokens}
         segments, _ = self._model.transcribe(
             piece.samples,
             language=self._language,

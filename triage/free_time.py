@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from datetime import UTC, date, datetime, time, timedelta, tzinfo
 
-from language.times import after as after
+from language.times import after
 from mail.calendars.events import Event
 
 Stretch = tuple[datetime, datetime]
