@@ -10,14 +10,15 @@ from dialogue.conversation import Conversation
 from tests.support import MEMOS
 from voice_api.fairness import FairGate
 
-LUNCH = "Tell Dana lunch is on Thursday."
+# Chromium processes the sound differently each time, so no word may have a near homophone.
+MEETING = "Write to Dana that the meeting is on Thursday."
 
 
 @pytest.mark.parametrize("size", ["phone", "desktop"])
 def test_dictate_correct_send_undo_ask_and_interrupt(open_app, size):
     app, by_key = open_app(size), size == "desktop"
     heard = app.page.locator("#heard")
-    app.speak(LUNCH, by_key, lambda: expect(heard).to_contain_text(re.compile("lunch", re.I)))
+    app.speak(MEETING, by_key, lambda: expect(heard).to_contain_text("meeting"))
     expect(app.draft).to_contain_text("Dana Whitfield")
     app.speak("Change Thursday to Friday.", by_key)
     expect(app.draft.locator(".body")).to_contain_text("Friday")
@@ -52,7 +53,7 @@ def test_a_memo_recorded_offline_outlives_the_page_and_is_delivered_once(open_ap
     app.page.evaluate("navigator.serviceWorker.ready.then(() => true)")
     app.relay.cut()
     expect(app.notices).to_contain_text("saymail serve is running")
-    app.speak(LUNCH)
+    app.speak(MEETING)
     expect(app.notices).to_contain_text("1 memo")
     app.page.reload()
     expect(app.notices).to_contain_text("1 memo")
@@ -78,7 +79,7 @@ def test_a_memo_whose_answer_was_lost_is_not_made_twice(app):
 def test_a_memo_that_the_server_is_too_busy_for_is_kept(app, monkeypatch):
     with monkeypatch.context() as patch:
         patch.setattr(FairGate, "busy", 1000)
-        app.speak(LUNCH)
+        app.speak(MEETING)
         expect(app.notices).to_contain_text("Saymail is busy")
         expect(app.page.locator("#talk")).not_to_have_attribute("data-state", "listening")
     app.button("Try again").click()
@@ -86,7 +87,7 @@ def test_a_memo_that_the_server_is_too_busy_for_is_kept(app, monkeypatch):
 
 
 def test_a_button_does_nothing_while_the_server_is_lost(app):
-    app.ask(LUNCH, "Ready to go?")
+    app.ask(MEETING, "Ready to go?")
     app.relay.cut()
     expect(app.page.locator("#status")).to_have_text("Offline")
     app.press_send()
@@ -97,7 +98,7 @@ def test_a_button_does_nothing_while_the_server_is_lost(app):
 
 
 def test_a_double_tap_does_not_reach_a_send_that_appears_under_it(app):
-    app.ask(LUNCH, "Ready to go?")
+    app.ask(MEETING, "Ready to go?")
     app.button("Discard").click()
     app.page.evaluate(
         """new MutationObserver(() => document.querySelector(".draft .primary")?.click())
@@ -133,7 +134,7 @@ def test_a_shared_file_waits_for_a_touch(app):
 
 def test_drive_mode_listens_takes_headset_buttons_and_says_when_it_is_deaf(app):
     state = app.page.locator("#drive-state")
-    app.prepare(LUNCH, lead_s=1)
+    app.prepare(MEETING, lead_s=1)
     app.button("Drive").click()
     expect(state).to_have_text("Speaking")
     expect(state).to_have_text("Listening")
@@ -153,7 +154,7 @@ def test_drive_mode_listens_takes_headset_buttons_and_says_when_it_is_deaf(app):
 
 
 def test_a_headset_button_stops_mail_whose_answer_has_not_come_yet(app, monkeypatch):
-    app.ask(LUNCH, "Ready to go?")
+    app.ask(MEETING, "Ready to go?")
     pressed, say = threading.Event(), Conversation.say
 
     def say_once_pressed(*given):
