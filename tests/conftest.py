@@ -4,6 +4,7 @@ from contextlib import ExitStack, closing
 
 import pytest
 from hypothesis import settings
+from piper import SynthesisConfig
 
 from benchmarks.postgres import initdb
 from benchmarks.postgres import postgres as started_postgres
@@ -29,10 +30,19 @@ def pytest_addoption(parser):
     parser.addoption("--postgres", action="store_true", help="use PostgreSQL in place of SQLite")
 
 
+class SteadyVoiceParts(Parts):
+    """Piper varies each rendition at random, and no test may pass or fail by chance."""
+
+    def _load_voice(self, name):
+        speaker = super()._load_voice(name)
+        speaker._manner = SynthesisConfig(noise_scale=0, noise_w_scale=0)
+        return speaker
+
+
 @pytest.fixture(scope="session")
 def models():
     """Parts whose real models are loaded once, and lent to every test's own Parts."""
-    return Parts(Settings())
+    return SteadyVoiceParts(Settings())
 
 
 @pytest.fixture(scope="session")
