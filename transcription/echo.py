@@ -5,10 +5,13 @@ at every offset. What is compared is the fine structure of the spectrum, the pit
 cabin leaves it in place, and another voice does not share it for long.
 """
 
+from itertools import takewhile
+
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
 from transcription.audio import SAMPLE_RATE_HZ, Samples
+from transcription.speech import FRAME
 
 _WINDOW, _HOP = 1024, 256
 _BAND = slice(16, 244)  # 250 to 3800 Hz, which even a telephone line carries
@@ -19,12 +22,15 @@ _TAPER = np.hanning(_WINDOW).astype(np.float32)
 # How much of a match is left after each hop: about 0.15 s of memory, and about 0.8 s.
 _SHORT, _LONG = 0.9, 0.98
 _LIKE_SO_FAR, _STILL_LIKE = 0.42, 0.58
-_LIKE_A_START, _START_HOPS = 0.5, 30
+_LIKE_A_START, _HALF_LIKE_A_START, _START_HOPS = 0.5, 0.33, 30
 # Once the speech is over, an echo that only now begins needs more: a similar voice comes near.
 _LATE_LIKE_SO_FAR, _LATE_LIKE = 0.65, 0.78
+# Reflections blur a moment of an echo that has long matched well, but they make it no louder.
+_WELL_LIKE_SO_FAR, _BLURRED_LIKE = 0.56, 0.42
 _LEVEL_KEPT = 0.985
 _FAINTER = 0.5  # in power, against the echo so far
 _FOLLOWED_FRAMES = 60
+_HISS_GAIN, _AUDIBLE, _OPENING_FRAMES = 1.5, 0.003, 15
 
 
 class OwnVoice:
@@ -36,6 +42,8 @@ class OwnVoice:
         self._short, self._long = _Match(_SHORT), _Match(_LONG)
         self._power = self._echo_power = 0.0
         self.frames_since_echo = _FOLLOWED_FRAMES
+        self.may_be_starting = False
+        """The sound is somewhat like a phrase's start, and another frame will tell."""
 
     def add(self, speech: Samples) -> None:
         """A phrase that has been sent to be played."""
@@ -71,8 +79,33 @@ class OwnVoice:
         if (so_far[at] > least and now[at] > _STILL_LIKE) or now.max() > _LATE_LIKE:
             self._echo_power, self.frames_since_echo = max(self._echo_power, self._power), 0
             return True
-        is_starting = playing and now[self._near_start].max(initial=0) > _LIKE_A_START
-        return is_starting or self._power < self._echo_power * _FAINTER
+        like_start = float(now[self._near_start].max(initial=0)) if playing else 0
+        self.may_be_starting = like_start > _HALF_LIKE_A_START
+        if is_expected and so_far[at] > _WELL_LIKE_SO_FAR and now[at] > _BLURRED_LIKE:
+            return not playing or like_start > _LIKE_A_START or self._power < self._echo_power
+        return like_start > _LIKE_A_START or self._power < self._echo_power * _FAINTER
+
+
+class OpeningHiss:
+    """The "s" or "t" that an answer opens with, which has no harmonics to be known by."""
+
+    def __init__(self, speech: Samples, delay_frames: int) -> None:
+        size = _OPENING_FRAMES * FRAME
+        frames = np.pad(speech, (0, size))[:size].reshape(-1, FRAME)
+        powers = np.diff(frames).var(axis=1)
+        self._length = len(list(takewhile(_is_hiss, frames[powers > powers.max() * _AUDIBLE])))
+        self._awaited, self._heard = delay_frames + 2 * self._length, 0
+
+    def explains(self, frame: Samples, is_first_sound: bool) -> bool:
+        """It must be given every frame. Only a sound that has been all hiss so far can be it."""
+        self._awaited -= 1
+        self._heard = self._heard + 1 if is_first_sound and _is_hiss(frame) else 0
+        return self._awaited > 0 and 0 < self._heard <= self._length
+
+
+def _is_hiss(frame: Samples) -> bool:
+    """Taking differences amplifies only what lies above about 3 kHz."""
+    return bool(np.diff(frame, 2).var() > np.diff(frame).var() * _HISS_GAIN)
 
 
 class _Match:

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from transcription.audio import SAMPLE_RATE_HZ, Samples
-from transcription.echo import OwnVoice
+from transcription.echo import OpeningHiss, OwnVoice
 from transcription.speech import FRAME, LIKELY, MAYBE, Detector, Live, Piece, live_piece
 
 
@@ -37,11 +37,16 @@ class Ear:
         self._detector = Detector()
         self._rest: Samples = np.zeros(0, np.float32)
         self._own: OwnVoice | None = None
+        self._opening: OpeningHiss | None = None
+        self._was_silent = True
+        """Saymail, at some time since its last phrase."""
         self._since_playing = _ECHO_REMEMBERED
         self._unexplained = 0
         self._background = 1.0
 
     def expect_echo(self, speech: Samples) -> None:
+        if self._was_silent:
+            self._opening, self._was_silent = OpeningHiss(speech, _LONGEST_DELAY), False
         self._own = self._own or OwnVoice()
         self._own.add(speech)
         self._since_playing = 0
@@ -59,6 +64,7 @@ class Ear:
     def _judged(self, samples: Samples, playing: bool) -> Frame:
         probability, speaking = self._detector.judge(samples)
         self._since_playing = 0 if playing else self._since_playing + 1
+        self._was_silent |= not playing
         power = float(np.diff(samples).var()) + _QUIETEST  # the difference leaves out rumble
         self._background = min(self._background * _BACKGROUND_RISE, power)
         stands_out = power > self._background * _STANDS_OUT
@@ -70,9 +76,12 @@ class Ear:
         least = MAYBE if self._unexplained >= _UNEXPLAINED else LIKELY
         # The detector is slow to believe some voices, and stopping for nothing costs little.
         least = _FAINTLY if playing and stands_out else least
-        self._unexplained = self._unexplained + 1 if probability > least and not explained else 0
+        counts = probability > least and not explained
+        if self._opening and self._opening.explains(samples, counts and not self._unexplained):
+            counts = False
+        self._unexplained = self._unexplained + 1 if counts else 0
         is_in_echo = own.frames_since_echo < _ECHO_TAIL  # which can fade from view for a moment
-        voiced = self._unexplained >= _UNEXPLAINED + is_in_echo
+        voiced = self._unexplained >= _UNEXPLAINED + (is_in_echo or own.may_be_starting)
         if voiced and not is_in_echo:  # or a soft voice would be cut up long after a loud echo
             own.forget_level()
         is_echo = speaking and explained and is_in_echo

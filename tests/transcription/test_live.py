@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from benchmarks.speech_data import as_echo, as_pcm
+from benchmarks.speech_data import as_echo, as_pcm, speech_level
 from tests.support import MEMOS, encode
 from transcription.audio import AudioLimits
 from transcription.chunks import PcmChunks, RecorderChunks
@@ -54,6 +54,19 @@ def test_its_own_voice_is_no_voice_but_another_over_it_is(models):
     assert voiced(echo, expected=False) > 30
     assert voiced(echo, expected=True) == 0
     assert voiced(echo + np.pad(REPLY, (0, len(echo) - len(REPLY))), expected=True) > 30
+
+
+@pytest.mark.parametrize("phrase", ["Since yesterday:", "Stopped.", "Sam Okafor, yesterday."])
+def test_the_hiss_that_an_answer_opens_with_is_no_voice(models, phrase):
+    own = PcmChunks(22_050).feed(models.speaker.pcm(phrase))
+    echo = as_echo(own, -10, 0.1, seed=0)
+    echo += np.random.default_rng(0).normal(0, speech_level(echo) / 30, len(echo))
+    ear = Ear()
+    ear.expect_echo(REPLY)  # an earlier answer
+    ear.frames(np.zeros(94 * 512, np.float32))
+    ear.frames(np.zeros(6 * 512, np.float32), playing=True)  # the phrase is still being made
+    ear.expect_echo(own)
+    assert not any(frame.voiced for frame in ear.frames(np.pad(echo, (5120, 0)), playing=True))
 
 
 def test_an_abandoned_reading_stops(models):
