@@ -30,7 +30,7 @@ _WELL_LIKE_SO_FAR, _BLURRED_LIKE = 0.56, 0.42
 _LEVEL_KEPT = 0.985
 _FAINTER = 0.5  # in power, against the echo so far
 _FOLLOWED_FRAMES = 60
-_HISS_GAIN, _AUDIBLE, _OPENING_FRAMES = 1.5, 0.003, 15
+_HISS_GAIN, _AUDIBLE = 1.5, 0.003
 
 
 class OwnVoice:
@@ -81,16 +81,16 @@ class OwnVoice:
             return True
         like_start = float(now[self._near_start].max(initial=0)) if playing else 0
         self.may_be_starting = like_start > _HALF_LIKE_A_START
-        if is_expected and so_far[at] > _WELL_LIKE_SO_FAR and now[at] > _BLURRED_LIKE:
-            return not playing or like_start > _LIKE_A_START or self._power < self._echo_power
-        return like_start > _LIKE_A_START or self._power < self._echo_power * _FAINTER
+        is_blurred = is_expected and so_far[at] > _WELL_LIKE_SO_FAR and now[at] > _BLURRED_LIKE
+        loudest = self._echo_power * (1 if is_blurred else _FAINTER)
+        return like_start > _LIKE_A_START or self._power < loudest or (is_blurred and not playing)
 
 
 class OpeningHiss:
     """The "s" or "t" that an answer opens with, which has no harmonics to be known by."""
 
     def __init__(self, speech: Samples, delay_frames: int) -> None:
-        size = _OPENING_FRAMES * FRAME
+        size = _START_HOPS * _HOP // FRAME * FRAME
         frames = np.pad(speech, (0, size))[:size].reshape(-1, FRAME)
         powers = np.diff(frames).var(axis=1)
         self._length = len(list(takewhile(_is_hiss, frames[powers > powers.max() * _AUDIBLE])))
