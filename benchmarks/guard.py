@@ -89,7 +89,7 @@ def _composed(rows: list[str]) -> Iterator[Brief]:
             said = row.replace("@CN@", name)
             command = conversation.understand(said)[0].command
             if isinstance(command, Compose) and command.text:
-                yield Brief(spoken_body(command), said, name)
+                yield Brief(spoken_body(parts.composer, command), said, name)
                 if (count := count + 1) == _MESSAGES:
                     break
         parts.database.close()

@@ -20,6 +20,7 @@ from saymail.cli.wiring import Parts
 from saymail.conversation.chores import finish_chores
 from saymail.conversation.utterances import Utterance
 from saymail.core.plan import Origin
+from saymail.features.drafts import jobs
 from saymail.settings import Settings
 
 NOW = datetime(2026, 3, 11, 18, 0, tzinfo=UTC)  # a Wednesday
@@ -88,6 +89,14 @@ def parse(words, situation="idle"):
     parts = _with_no_mail()
     found = parts.interpreter.read(words, parts.services().context(), [situation])
     return [one.command for one in found]
+
+
+def compose(act, words, recipients=()):
+    return _with_no_mail().composer.compose(act, words, recipients)
+
+
+def spoken_body(command):
+    return jobs.spoken_body(_with_no_mail().composer, command)
 
 
 def filed(home):

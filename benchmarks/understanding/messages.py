@@ -105,7 +105,7 @@ def saymail_writer() -> Iterator[Writer]:
             command = conversation.understand(row.said)[0].command
             if not isinstance(command, Compose):
                 return [], ""
-            return spoken_names(command), spoken_body(command)
+            return spoken_names(command), spoken_body(parts.composer, command)
 
         try:
             yield write

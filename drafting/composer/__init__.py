@@ -3,8 +3,9 @@
 "Tell her Thursday works and ask if she can bring it" gives "Thursday works. Can you bring it?"
 """
 
-from drafting.composer.acts import Act
-from drafting.composer.body import compose
+from drafting.composer.body import worded
+from drafting.composer.clauses import Act, Clause, Meant
+from drafting.composer.reading import Composer
 from drafting.composer.subjects import subject_for
 
-__all__ = ["Act", "compose", "subject_for"]
+__all__ = ["Act", "Clause", "Composer", "Meant", "subject_for", "worded"]

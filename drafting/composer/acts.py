@@ -2,19 +2,12 @@
 
 import re
 from collections.abc import Callable
-from typing import Literal
 
+from drafting.composer.clauses import Act
 from drafting.composer.questions import is_direct_question, question
-from drafting.composer.viewpoint import Viewpoint, bare
+from drafting.composer.viewpoint import bare
 from saymail.language.spoken import as_sentence, sentences
 from saymail.language.words import DETERMINERS, QUESTION_WORDS, parts_of_speech, verb_forms
-
-Act = Literal[
-    "tell", "ask", "remind", "thank", "apologise", "decline", "accept", "nudge", "congratulate",
-    "wish", "invite", "dictate", "verbatim",
-]  # fmt: skip
-"""What the user asked for. Dictated words are already addressed to the recipient, and are only
-tidied; verbatim ones are not even that."""
 
 ANY_NEWS = "Is there any news?"
 _NEXT_QUESTION = rf"(?i),? and (?:also )?(?=(?:if|whether|{'|'.join(sorted(QUESTION_WORDS))})\b)"
@@ -28,12 +21,16 @@ _THAT = re.compile(
 )
 
 
-def render(act: Act | None, clause: str, viewpoint: Viewpoint) -> str:
+def render(act: Act, clause: str) -> str:
     """The first sentence answers to the verb; any others are the user speaking on."""
+    if act == "verbatim":
+        return clause
+    if act == "dictate":
+        return spoken_on(clause.strip())
     clause = clause.strip(" ,:;").lstrip("., ")
     if re.fullmatch(r'["“][^"“”]*["”]\W?', clause):
         return as_sentence(clause.rstrip(".").strip('"“”'))
-    first, *others = sentences(viewpoint.shift(clause)) or [""]
+    first, *others = sentences(clause) or [""]
     opening = _WORDING[act](first) if act in _WORDING else spoken_on(first)
     return " ".join([opening, *map(spoken_on, others)]).strip()
 
@@ -200,7 +197,7 @@ def _invite(words: str) -> str:
     ) or (words.strip(".") and _then("Would you like to come?", words))
 
 
-_WORDING: dict[Act | None, Callable[[str], str]] = {
+_WORDING: dict[Act, Callable[[str], str]] = {
     "tell": _tell, "ask": _ask, "remind": _remind, "thank": _thank, "apologise": _apologise,
     "decline": _decline, "accept": _accept, "nudge": _nudge, "congratulate": _congratulate,
     "wish": _wish, "invite": _invite,

@@ -31,6 +31,7 @@ from saymail.store.secrets import Vault
 from saymail.store.users import DEFAULT_NAME, default_store, store_named
 
 if TYPE_CHECKING:
+    from drafting.composer import Composer
     from drafting.research import Lookups
     from saymail.cli.models import Models
     from saymail.conversation.conversation import Conversation
@@ -176,6 +177,7 @@ class Parts:
             preferences,
             lambda: self.encoder,
             lambda: self.comprehension,
+            self.composer,
             push=configured_push(settings),
             hooks=self.hooks,
         )
@@ -293,6 +295,12 @@ class Parts:
         from saymail.language.embeddings import SentenceEncoder
 
         return SentenceEncoder(*self.models.sentence_encoder())
+
+    @cached_property
+    def composer(self) -> Composer:
+        from drafting.composer import Composer
+
+        return Composer()
 
     @cached_property
     def comprehension(self) -> Comprehension:

@@ -7,6 +7,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any, Literal
 
+from drafting.composer import Composer
 from drafting.letters import Letters
 from drafting.research import Researcher
 from mail.accounts import Accounts
@@ -86,6 +87,7 @@ class Context:
     store: Store
     encoder: Callable[[], SentenceEncoder]
     comprehension: Callable[[], Comprehension]
+    composer: Composer
     added_skills: Sequence[Skill] = ()
     origin: Origin = Origin()
     continues: bool = False

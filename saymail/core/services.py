@@ -2,6 +2,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from datetime import tzinfo
 
+from drafting.composer import Composer
 from drafting.research import Researcher
 from mail.office import Office
 from saymail.core.hooks import Hooks
@@ -23,6 +24,7 @@ class Services:
     encoder: Callable[[], SentenceEncoder]
     """Loads MiniLM when it is first needed."""
     comprehension: Callable[[], Comprehension]
+    composer: Composer
     push: Callable[[str], bool] | None = None
     """Sends a notification, if the user has opted in."""
     hooks: Hooks = field(default_factory=Hooks)
@@ -45,5 +47,6 @@ class Services:
             office.store,
             self.encoder,
             self.comprehension,
+            self.composer,
             self.hooks.skills,
         )

@@ -2,7 +2,8 @@
 
 import pytest
 
-from drafting.composer import compose, subject_for
+from drafting.composer import subject_for
+from tests.support import compose
 
 
 def told(words):

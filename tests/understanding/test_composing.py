@@ -8,8 +8,8 @@ from hypothesis import strategies as st
 
 from saymail.arguments.selectors import MessageSelector
 from saymail.features.drafts.commands import Compose
-from saymail.features.drafts.jobs import spoken_body, spoken_names
-from tests.support import parse
+from saymail.features.drafts.jobs import spoken_names
+from tests.support import parse, spoken_body
 
 
 def one(said):

@@ -116,7 +116,7 @@ def understand(as_json: Json = False) -> None:
         requests = conversation.understand(line)
         first = requests[0].command
         people = [name for name in people_in(first) if not is_pronoun(name)]
-        body = (spoken_body(first) or None) if isinstance(first, Compose) else None
+        body = (spoken_body(parts.composer, first) or None) if isinstance(first, Compose) else None
         commands = [
             {
                 "name": type(one.command).__name__,

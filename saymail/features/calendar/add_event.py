@@ -4,7 +4,6 @@ import re
 from dataclasses import replace
 from datetime import timedelta
 
-from drafting.composer.corrections import corrected
 from mail.calendars.events import Add, Cancel
 from mail.calendars.meetings import Meeting
 from mail.message import Person, bare_subject
@@ -83,7 +82,7 @@ def _title_and_kind(command: AddEvent) -> tuple[str, str]:
 
 
 def _named_time(context: Context, command: AddEvent, is_untitled: bool) -> When:
-    words, limits = without_limits(context, corrected(command.when))
+    words, limits = without_limits(context, context.composer.corrected(command.when))
     when = when_of(words, context.now)
     if when.impossible:
         raise Unresolved(NO_SUCH_DATE)

@@ -34,6 +34,29 @@ class Compose(Command):
     """A "new", "fresh" or "separate" email was asked for, so it never joins a thread."""
     send_at: When = ""
     """When the mail is to go; not a time inside the text."""
+    language: Words = ""
+    """To write it in: "German"."""
+
+
+class SuggestReplies(Command):
+    """Offer two or three ways to answer a message: "what could I say?"."""
+
+    intents = {"": "read.suggestions"}
+    offers = {"": "suggest some replies"}
+    message: MessageSelector = MessageSelector()
+
+
+class Attach(Command):
+    """add: a file to the draft, from the mail that `message` describes, from any mail, or from
+    those that the user has shared. remove: take it off again."""
+
+    effect = Effect.DRAFT
+    intents = {"add": "edit.attach", "remove": "edit.detach"}
+    offers = {"add": "attach that", "remove": "take the attachment off"}
+    verb: Literal["add", "remove"]
+    file: Words = ""
+    """Its name or kind, without "the" and "my": "budget", "floor plan PDF", "photos"."""
+    message: MessageSelector = MessageSelector()
 
 
 class EditText(Command):
@@ -43,7 +66,7 @@ class EditText(Command):
     part about a `topic`. replace: `old` words or a `sentence` by `text` ("Friday, not Tuesday";
     "make it four"). subject, greeting, closing: set that to `text`. no_greeting, no_closing: drop
     it. verbatim: use the exact words. mention: something that research knows ("their new office").
-    other: an edit that cannot be made, such as attaching a file.
+    other: an edit that cannot be made, such as bold type.
     """
 
     effect = Effect.DRAFT
@@ -68,6 +91,15 @@ class Restyle(Command):
     intents = {"": "edit.{}"}
     offers = {"": "make the draft more {verb}", "brief": "make the draft shorter"}
     verb: Tone
+
+
+class TranslateDraft(Command):
+    """Put the draft into another language."""
+
+    effect = Effect.DRAFT
+    intents = {"": "edit.translate"}
+    offers = {"": "translate the draft"}
+    language: Words = ""
 
 
 class Readdress(Command):

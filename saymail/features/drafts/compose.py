@@ -109,7 +109,7 @@ def _write(context: Context, commands: Sequence[Compose]) -> Plan:
 
 def _with_text(context: Context, job: Job, command: Compose) -> Plan:
     names = [person.first_name or "them" for person in job.people]
-    job, notes = with_manner(context, with_words(job, command, names), command)
+    job, notes = with_manner(context, with_words(context.composer, job, command, names), command)
     return advance(context, job, " ".join(notes))
 
 

@@ -5,7 +5,6 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from drafting.clauses import without_topic
-from drafting.composer import compose
 from drafting.passages import find, replaced, sorted_parts, with_sentence
 from drafting.research.mentions import fulfil
 from drafting.rewording import reworded
@@ -215,10 +214,10 @@ def _sentences_at(which: str, text: str) -> list[int]:
 
 def _composed(context: Context, command: EditText, letter: Letter) -> str:
     if command.act == "verbatim":
-        return compose("verbatim", command.text)
+        return command.text.strip()
     if letter.verbatim and command.act in ("tell", "dictate"):
         text = as_sentence(_THAT.sub("", command.text))
     else:
         names = [person.first_name or "them" for person in letter.to]
-        text = compose(command.act, command.text, names)
+        text = context.composer.compose(command.act, command.text, names)
     return Vocabulary(context.store).respelled(text)

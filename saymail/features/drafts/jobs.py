@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from drafting.composer import Act, compose
+from drafting.composer import Act, Composer
 from drafting.research.mentions import take_wish
 from mail.message import Person
 from saymail.arguments.people import is_pronoun, match_name, people_meant
@@ -45,18 +45,21 @@ def spoken_names(command: Compose) -> list[str]:
     return [name for name in (*command.message.sender, *command.to) if not is_pronoun(name)]
 
 
-def spoken_body(command: Compose) -> str:
+def spoken_body(composer: Composer, command: Compose) -> str:
     """The message without greeting or sign-off, as far as it needs no mailbox."""
-    return with_words(Job(command.intent), command).text
+    return with_words(composer, Job(command.intent), command).text
 
 
-def with_words(job: Job, command: Compose, recipients: Sequence[str] = ()) -> Job:
+def with_words(
+    composer: Composer, job: Job, command: Compose, recipients: Sequence[str] = ()
+) -> Job:
     """`recipients` are names or pronouns, from which the composer learns who "you" is."""
     answered = command.message.sender if command.verb == "reply" else ()
     recipients = (*answered, *command.to) or recipients
     verbatim = job.verbatim or command.act == "verbatim"
     words, wish = (command.text, "") if verbatim else take_wish(command.text)
-    text = compose("verbatim" if verbatim else command.act, _in_full(command, words), recipients)
+    act = "verbatim" if verbatim else command.act
+    text = composer.compose(act, _in_full(command, words), recipients)
     return replace(job, text=text, words=words, wish=wish or job.wish, verbatim=verbatim)
 
 
@@ -92,7 +95,8 @@ def spelled_out(context: Context, commands: Sequence[Compose]) -> list[Compose]:
 
 def jobs_for(context: Context, command: Compose) -> Jobs:
     """Raises `Unresolved` to ask which of several messages is meant."""
-    job, notes = with_manner(context, with_words(Job(command.intent), command), command)
+    job = with_words(context.composer, Job(command.intent), command)
+    job, notes = with_manner(context, job, command)
     if given := context.origin.to:
         notes += _disagreement(context, given, command)
         command = _addressed_to(given, command)

@@ -3,7 +3,6 @@
 import re
 from dataclasses import replace
 
-from drafting.composer import compose
 from drafting.composer.acts import ANY_NEWS
 from mail.message import bare_subject
 from mail.sending.drafts import OPEN, Draft
@@ -77,7 +76,7 @@ def _nudge_again(context: Context, followup: Followup, draft: Draft, said: str, 
     if draft.status not in OPEN:
         unchanged = " I didn't change it." if said else ""
         return about_draft(context, draft, f"{say_status(draft, context.now)}{unchanged}")
-    letter, words = draft.letter, _words(followup, said)
+    letter, words = draft.letter, _words(context, followup, said)
     if words in letter.text:
         lead = f"{lead} You already have a draft for that.".strip()
         return read_back(context, ref(draft), letter, lead=lead)
@@ -102,14 +101,15 @@ def _new_message(context: Context, command: Nudge) -> Plan:
     return plan_for(context, message)
 
 
-def _words(followup: Followup, said: str) -> str:
+def _words(context: Context, followup: Followup, said: str) -> str:
     names = [person.first_name or "them" for person in followup.recipients]
-    words = compose("nudge", said, names) if said else ""
+    words = context.composer.compose("nudge", said, names) if said else ""
     return words.removeprefix("I'm just following up. ").removeprefix(f"{ANY_NEWS} ")
 
 
 def _job(context: Context, followup: Followup, said: str) -> Job:
-    text, to = _reminder(context, followup, _words(followup, said)), followup.recipients[:1]
+    text = _reminder(context, followup, _words(context, followup, said))
+    to = followup.recipients[:1]
     return Job("write.reply", people=to, text=text, original=followup.id, verbatim=True)
 
 

@@ -38,6 +38,14 @@ class ReadAttachment(Command):
     """Which of several: "PDF", "lease", "second"."""
 
 
+class TranslateMail(Command):
+    """Read a message out in English."""
+
+    intents = {"": "read.translation"}
+    offers = {"": "translate that message"}
+    message: MessageSelector = MessageSelector()
+
+
 class WalkInbox(Command):
     """Go through mail one message at a time."""
 

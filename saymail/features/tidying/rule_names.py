@@ -3,7 +3,6 @@
 from collections.abc import Collection
 from dataclasses import replace
 
-from drafting.composer import compose
 from drafting.relations import role_in
 from mail.message import Person
 from mail.triage.rules import Condition, MailChange, Rule
@@ -93,5 +92,6 @@ def _completed(context: Context, change: MailChange) -> MailChange:
     if change.verb == "forward":
         return MailChange("forward", to=context.people.named(one_person(context, change.words)))
     if change.verb == "reply":
-        return MailChange("reply", compose("tell", change.words) or as_sentence(change.words))
+        text = context.composer.compose("tell", change.words)
+        return MailChange("reply", text or as_sentence(change.words))
     return filed(context, change)
