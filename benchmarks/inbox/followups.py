@@ -24,8 +24,9 @@ from mail.triage.followups.requests import WAITS, chance_of_any
 from saymail.cli.wiring import Parts
 from saymail.conversation.chores.followups import judge_sent_mail
 from saymail.settings import Settings
-from training.followups import examples, fit, key_of, rows_of
+from training.followups import examples, key_of
 from training.followups import labels as trained_on
+from training.followups.fitting import fit, meanings_of, rows_of
 
 
 def measure(data: Path, report: Report) -> None:
@@ -54,11 +55,14 @@ def measure(data: Path, report: Report) -> None:
 def cross_validated(data: Path) -> str:
     """Does a message ask for something back? One with only doubtful sentences is left out."""
     found = examples(data)
-    rows, chances = rows_of(found), {}
+    meanings = meanings_of(found)
+    rows, chances = rows_of(found, meanings), {}
     # The features and the threshold were chosen on the folds of other seeds.
     for rest, held_out in KFold(5, shuffle=True, random_state=1).split(found):
-        each = fit(rows, rest).predict_proba(rows.features)[:, 1]
-        chances |= {at: chance_of_any(each[rows.example == at]) for at in held_out}
+        model = fit(rows, rest)
+        for at in held_out:
+            each = model.chances(found[at].sentences, found[at].form, meanings.__getitem__)
+            chances[at] = chance_of_any(each)
     sent = [(at, one.labels) for at, one in enumerate(found) if one.source == "sent"]
     clear = [(at, any(labels)) for at, labels in sent if any(labels) or None not in labels]
     scores = _scores([chances[at] >= WAITS for at, _ in clear], [asks for _, asks in clear])

@@ -1,7 +1,8 @@
 """Trains the model of what waits for an answer: `python -m training.followups DATA_FOLDER`.
 
-It learns from `written.txt`, and from the messages in `mail/enron` that `labels.txt` names: the
-Enron corpus, as prepared by the CALO project and CMU. The weights hold none of its text.
+It learns from `written.txt`, from the messages in `mail/enron` that `labels.txt` names (the Enron
+corpus, as prepared by the CALO project and CMU), and from the sentences in `mail/requests` that
+`sentences.txt` names (Parakweet Labs' EmailIntentDataSet). The weights hold none of their text.
 """
 
 import hashlib
@@ -10,18 +11,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-import numpy as np
-from scipy import sparse
-from sklearn.linear_model import LogisticRegression
-
 from mail.parsing.parse import MessageLimits, parse
 from mail.triage.asks import own_sentences
-from mail.triage.followups.requests import BUCKETS, Form, Vector, form_of, phrases, traits
-
-# These were chosen by cross-validation.
-COST = 3
-PHRASE_VALUE = 0.3
-WRITTEN_WEIGHT = 3
+from mail.triage.followups.requests import Form, form_of
 
 _FORMS: dict[str, Form] = {"N": "new", "R": "reply", "F": "forward"}
 
@@ -29,22 +21,11 @@ _FORMS: dict[str, Form] = {"N": "new", "R": "reply", "F": "forward"}
 @dataclass(frozen=True)
 class Example:
     source: str
-    """written, or the mailbox's folder: sent or inbox."""
+    """written, lone for a sentence without its message, or the mailbox's folder: sent or inbox."""
     form: Form
     sentences: Sequence[str]
     labels: Sequence[bool | None]
     """None where a sentence could be taken either way. It is not learnt from."""
-
-
-@dataclass(frozen=True)
-class Rows:
-    """One for each sentence."""
-
-    features: sparse.csr_matrix
-    example: np.ndarray
-    labels: np.ndarray
-    weights: Vector
-    """Zero for a sentence with no label."""
 
 
 def key_of(text: str) -> str:
@@ -56,35 +37,7 @@ def labels() -> dict[str, list[str]]:
 
 
 def examples(data: Path) -> list[Example]:
-    return [*_real(data), *_written()]
-
-
-def rows_of(examples: Sequence[Example]) -> Rows:
-    buckets = [phrases(sentence) for one in examples for sentence in one.sentences]
-    columns = np.concatenate(buckets)
-    at = np.repeat(np.arange(len(buckets)), list(map(len, buckets)))
-    is_repeated = np.bincount(columns, minlength=BUCKETS)[columns] > 1
-    words = sparse.csr_matrix((is_repeated * PHRASE_VALUE, (at, columns)), (len(buckets), BUCKETS))
-    words.eliminate_zeros()
-    dense = np.concatenate([traits(one.sentences, one.form) for one in examples])
-    each = [(n, one, label) for n, one in enumerate(examples) for label in one.labels]
-    weights = [
-        0 if label is None else WRITTEN_WEIGHT if one.source == "written" else 1
-        for _, one, label in each
-    ]
-    return Rows(
-        sparse.hstack([words, sparse.csr_matrix(dense)]).tocsr(),
-        np.array([n for n, _, _ in each]),
-        np.array([bool(label) for _, _, label in each]),
-        np.array(weights, np.float64),
-    )
-
-
-def fit(rows: Rows, among: np.ndarray) -> LogisticRegression:
-    """On the sentences of the examples with those numbers."""
-    kept = np.isin(rows.example, among) & (rows.weights > 0)
-    model = LogisticRegression(C=COST, solver="liblinear", random_state=0)
-    return model.fit(rows.features[kept], rows.labels[kept], rows.weights[kept])
+    return [*_real(data), *_written(), *_lone(data)]
 
 
 def _real(data: Path) -> Iterator[Example]:
@@ -104,6 +57,14 @@ def _real(data: Path) -> Iterator[Example]:
         box.close()
     if wanted:
         raise ValueError(f"{len(wanted)} labelled messages are not in {data}.")
+
+
+def _lone(data: Path) -> Iterator[Example]:
+    marks = {line[1:]: line[0] for line in _lines("sentences.txt")}
+    for line in (data / "mail/requests/sentences.tsv").read_text("utf-8").split("\n"):
+        sentence = line.partition("\t")[2]
+        if marks.get(key_of(sentence), "") in ("+", "-"):
+            yield Example("lone", "reply", [sentence], [marks[key_of(sentence)] == "+"])
 
 
 def _written() -> Iterator[Example]:

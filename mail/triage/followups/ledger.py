@@ -15,7 +15,7 @@ from mail.rows import batches
 from mail.tables import messages
 from mail.triage.followups.promises import open_promise
 from mail.triage.followups.replies import Replies
-from mail.triage.followups.requests import request_in
+from mail.triage.followups.requests import Encoder, request_in
 from mail.triage.followups.tables import NO_SENTENCE, awaited, verdicts
 from mail.triage.followups.wording import only_thanks, takes_back
 from mail.triage.notices import Notices
@@ -52,8 +52,8 @@ def decide(store: Store, message: str, dropped: bool, hidden_until: datetime | N
 
 
 class Ledger:
-    def __init__(self, store: Store) -> None:
-        self._store = store
+    def __init__(self, store: Store, encoder: Encoder) -> None:
+        self._store, self._encoder = store, encoder
         self._mailbox, self._accounts = Mailbox(store), Accounts(store)
 
     def catch_up(self, now: datetime) -> bool:
@@ -148,7 +148,7 @@ class Ledger:
             if replies.answer_to(sent, reversed(thread)):
                 break
             asked = rows[sent.id].asked
-            asked = request_in(sent) if asked is None else asked
+            asked = request_in(sent, self._encoder) if asked is None else asked
             changes[sent.id]["asked"] = asked
             is_awaited = asked != NO_SENTENCE or rows[sent.id].reply_by
             if is_awaited or any(replies.is_bounce_of(one, sent) for one in thread):

@@ -16,7 +16,7 @@ from saymail.features.followups.wording import reminder
 
 @chore(20)
 def judge_sent_mail(services: Services) -> bool:
-    return Ledger(services.office.store).catch_up(services.office.clock())
+    return Ledger(services.office.store, services.encoder).catch_up(services.office.clock())
 
 
 @chore(21)
@@ -33,14 +33,15 @@ def await_replies_to_sent_drafts(services: Services) -> bool:
             # Another process may have got there first, or the user may have changed the time.
             if deadlines.get(draft.id) == deadline and deadlines.remove(draft.id):
                 if copy:
-                    _await(office, copy, due)
+                    _await(services, copy, due)
                 else:
                     _remind_without_copy(office, draft, due)
     return False
 
 
-def _await(office: Office, sent: Message, due: datetime) -> None:
-    Ledger(office.store).await_reply(sent.id, due)
+def _await(services: Services, sent: Message, due: datetime) -> None:
+    office = services.office
+    Ledger(office.store, services.encoder).await_reply(sent.id, due)
     followup = Followups(office.store, office.clock()).get(sent.id)
     if followup and followup.reply_by:
         Notices(office.store).add(reminder(sent, followup.recipients, due))

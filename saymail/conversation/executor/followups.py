@@ -12,7 +12,7 @@ def _set_aside(action: SetAside, services: Services) -> bool:
 
 @carry_out.register
 def _set_reply_by(action: SetReplyBy, services: Services) -> bool:
-    return Ledger(services.office.store).await_reply(action.message, action.time)
+    return Ledger(services.office.store, services.encoder).await_reply(action.message, action.time)
 
 
 @carry_out.register

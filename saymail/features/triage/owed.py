@@ -37,7 +37,7 @@ def _say(context: Context, message: Message) -> str:
     who = say_person(context.people.named(message.sender))
     line = f"{who}, {say_day(message.date, context.now)}, {say_about(message.subject)}"
     said = dict(enumerate(sentences_of(message)[:-1]))
-    asked = said.get(request_in(message))
+    asked = said.get(request_in(message, context.encoder))
     asked = asked or next((one.text for one in requests_in(message, context.encoder())), "")
     line += f": {quoted(asked)}" if asked else "."
     return f"{line} {insight_of(context, message).warning}".strip()
