@@ -165,7 +165,8 @@ def traits(sentences: Sequence[str], form: Form) -> Vector:
 
 
 def _chance(scores: Vector) -> Vector:
-    return (1 + np.tanh(scores / 2)) / 2
+    chances: Vector = (1 + np.tanh(scores / 2)) / 2
+    return chances
 
 
 @cache
