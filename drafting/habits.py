@@ -26,6 +26,7 @@ SIGN_OFF = (
     r"|talk soon|speak soon|(?:lots of )?love"
 )
 _PAUSE = r"(?P<pause>[,:!]| ?(?:--?|[–—])(?=\s|(?<=--)))"
+_FORMAL = re.compile(r"(?i)dear\b|(?:\w+ )?(?:mrs?|ms|miss|mx|dr|prof|professor)\b")
 _TO_ONE, _TO_ANYONE = 12, 40  # how many recent messages are read
 _LAST_LINES = 8  # a signature block may follow the name
 
@@ -60,6 +61,10 @@ class Habits:
         closings = [_closing_in(mail.text, sender) for mail in self._to_anyone()]
         usual = _usual_closing([c for c in closings if "love" not in c[0].lower()], least=3)
         return sender.first_name if usual is None else usual
+
+    def is_formal(self, person: Person) -> bool:
+        """Whether the user opens with "Dear" or a title, to them or else to most people."""
+        return _FORMAL.match(self.greeting([person])) is not None
 
     def _to_only(self, person: Person) -> list[Written]:
         sent = self.sent.to(person.address, _TO_ONE * 2)

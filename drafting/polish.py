@@ -136,6 +136,15 @@ def rewrite(model: LanguageModel, text: str, wish: str) -> Polished:
     return _outcome(body, fault, "I left it as it was")
 
 
+def without_frames(body: str, text: str = "") -> str:
+    """Without a greeting or sign-off that `text` lacks, since the letter has its own."""
+    body = body.strip()
+    for frame in (_GREETING, _SIGN_OFF):
+        if not frame.search(text):
+            body = frame.sub("", body).strip()
+    return body
+
+
 def _outcome(text: str, fault: Change | None, lead: str) -> Polished:
     return Polished(text, f"{lead}, because {fault.said}.", fault.kind) if fault else Polished(text)
 
@@ -164,10 +173,7 @@ def _reworded(
         return text, Change("model", str(error))
     if len(body) >= limit:
         return text, Change("invention", "the model wrote far more than you said")
-    body = body.strip()
-    for frame in (_GREETING, _SIGN_OFF):  # the letter has its own
-        if not frame.search(text):
-            body = frame.sub("", body).strip()
+    body = without_frames(body, text)
     if body[:1].lower() != text[:1]:
         body = body[:1].upper() + body[1:]
     changes = draft_changes(text, body, names, wanted, background, spare_words)

@@ -5,7 +5,12 @@
 
 from drafting.composer.body import worded
 from drafting.composer.clauses import Act, Clause, Meant
+from drafting.composer.matter import Matter, matter_of
 from drafting.composer.reading import Composer
 from drafting.composer.subjects import subject_for
+from drafting.composer.wordings import Setting, suggested
 
-__all__ = ["Act", "Clause", "Composer", "Meant", "subject_for", "worded"]
+__all__ = [
+    "Act", "Clause", "Composer", "Matter", "Meant", "Setting", "matter_of", "subject_for",
+    "suggested", "worded",
+]  # fmt: skip

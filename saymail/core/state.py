@@ -4,6 +4,7 @@ from dataclasses import dataclass, field, replace
 from datetime import datetime
 from typing import Any, Literal
 
+from drafting.composer import Clause
 from mail.message import Message, Person
 from saymail.core.stored import StoredCommand
 
@@ -30,6 +31,13 @@ class Job:
     """Those the user was asked to choose between."""
     topic: str = ""
     text: str = ""
+    """With `clauses`, their wording as far as it needs no mail."""
+    clauses: tuple[Clause, ...] = ()
+    """They are worded anew once the mail that they answer is known."""
+    described: str = ""
+    """Words that only describe what to write, such as "something funny"."""
+    named: str = ""
+    """What the user called the mail that is answered: "dinner", "quote"."""
     copy: tuple[str, ...] = ()
     to_all: bool = False
     blind_copy: tuple[str, ...] = ()

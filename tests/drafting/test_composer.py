@@ -154,13 +154,13 @@ def test_words_that_only_sound_like_instructions_are_kept(message):
 @pytest.mark.parametrize(
     ("act", "words", "body"),
     [
-        ("decline", "", "Thank you for asking, but I'm afraid I have to decline."),
-        ("decline", "your invitation", "Thank you for your invitation, but I have to decline."),
+        ("decline", "", "Thanks for getting in touch. I'm sorry, but I'll have to say no."),
+        ("decline", "your bid", "Thanks for your bid, but I'm afraid I'll have to say no."),
         ("accept", "", "Yes, that's fine with me."),
         (
             "accept",
             "your offer, and ask when she starts",
-            "Thank you for your offer. I'm happy to accept. When do you start?",
+            "Thanks for your offer. I'm happy to accept. When do you start?",
         ),
         ("remind", "to send me her invoice.", "Please remember to send me your invoice."),
         ("nudge", "about the lease", "I'm following up on the lease. Is there any news?"),

@@ -72,7 +72,7 @@ def test_people(said, verb, names):
         ("thank Dana and tell her it fits", "Thank you. It fits."),
         (
             "accept the offer from Dana and ask when she starts",
-            "Thank you for your offer. I'm happy to accept. When do you start?",
+            "Thanks for your offer. I'm happy to accept. When do you start?",
         ),
     ],
 )

@@ -191,7 +191,7 @@ def _missing(job: Job) -> str:
         return "Whose message should I forward?"
     if not job.recipients:
         return "Who is it for?"
-    if job.wants_text and not (job.text or job.wish or job.changes):
+    if job.wants_text and not (job.text or job.wish or job.described or job.changes):
         return f"What should I say to {say_people(job.recipients)}?"
     return ""
 
@@ -199,8 +199,8 @@ def _missing(job: Job) -> str:
 def _create(context: Context, job: Job, lead: str) -> Plan:
     made = make_draft(context, job)
     lead = " ".join(filter(None, (lead, *made.notes)))
-    if made.action is None and job.wish and job.wants_text:
-        return advance(context, replace(job, wish=""), lead)
+    if made.action is None and (job.wish or job.described) and job.wants_text:
+        return advance(context, replace(job, wish="", described=""), lead)
     if made.action is None:
         return Plan(lead, context.state.without_draft())
     letter = made.action.letter

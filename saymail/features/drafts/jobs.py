@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from drafting.composer import Act, Composer
+from drafting.composer import Act, Composer, Setting, matter_of, worded
 from drafting.research.mentions import take_wish
 from mail.message import Person
 from saymail.arguments.people import is_pronoun, match_name, people_meant
@@ -26,10 +26,10 @@ UNPLACED = ""
 """Stands among a job's names for someone who has to be asked about."""
 
 _THE_SAME = re.compile(r"(?i)\W*(?:(?:the )?same(?: thing| message)?|too|as well|instead)\W*")
-_OFFER = re.compile(
-    r"(?i)(?:\w+ )?(?:invit(?:e|ation)|offer|proposal|request|quote|suggestion|bid)"
-)
-_SPEAKS_OF_SUBJECT: tuple[Act, ...] = ("ask", "remind", "nudge", "apologise")
+_ANSWERS: tuple[Act, ...] = (
+    "decline", "accept", "acknowledge", "confirm", "approve", "ask_time", "ask_details",
+)  # fmt: skip
+_SPEAKS_OF_SUBJECT: tuple[Act, ...] = ("ask", "remind", "nudge", "apologise", "ask_details")
 
 
 @dataclass(frozen=True)
@@ -59,8 +59,19 @@ def with_words(
     verbatim = job.verbatim or command.act == "verbatim"
     words, wish = (command.text, "") if verbatim else take_wish(command.text)
     act = "verbatim" if verbatim else command.act
-    text = composer.compose(act, _in_full(command, words), recipients)
-    return replace(job, text=text, words=words, wish=wish or job.wish, verbatim=verbatim)
+    meant = composer.read(act, _in_full(command, words), recipients)
+    named = command.message.topic or job.named
+    setting = Setting(matter_of(named), names=tuple(recipients))
+    return replace(
+        job,
+        text=worded(meant.clauses, setting),
+        clauses=meant.clauses,
+        described=meant.described,
+        named=named,
+        words=words,
+        wish=wish or job.wish,
+        verbatim=verbatim,
+    )
 
 
 def with_manner(context: Context, job: Job, command: Compose) -> tuple[Job, list[str]]:
@@ -130,7 +141,7 @@ def _new(context: Context, job: Job, command: Compose) -> Job:
     message = answerable_in_focus(context, command) if job.text else None
     if message:
         return replace(job, intent="write.reply", people=(message.sender,), original=message.id)
-    is_bare_answer = command.act in ("decline", "accept") and not (command.text or command.subject)
+    is_bare_answer = command.act in _ANSWERS and not (command.text or command.subject)
     if is_bare_answer and len(command.to) == 1:
         job = job if command.fresh else replace(job, intent="write.reply")
     job = replace(job, may_join_thread=not (command.fresh or context.origin.to))
@@ -159,9 +170,7 @@ def _placed(context: Context, name: str) -> str:
 
 
 def _in_full(command: Compose, words: str) -> str:
-    """ "Decline her invitation" and "ask him about the lease" say their words in other fields."""
-    if command.act in ("decline", "accept") and _OFFER.fullmatch(command.message.topic):
-        return f"your {command.message.topic}, {words}".removesuffix(", ")
+    """ "Ask him about the lease" says its words in another field."""
     if command.act in _SPEAKS_OF_SUBJECT and command.subject and not words:
         is_bare = not re.match(
             r"(?i)(?:the|an?|my|our|his|her|their) |(?-i:[A-Z])", command.subject
@@ -173,7 +182,11 @@ def _in_full(command: Compose, words: str) -> str:
 def _in_usual_fields(command: Compose) -> Compose:
     """A reply's person is its message's sender, and a new message has a subject and no topic."""
     message, changes = command.message, dict[str, object]()
-    if command.verb == "new" and not message.is_focus:
+    if command.act == "hand_off" and command.verb == "new":
+        changes = {"verb": "forward"}
+        if command.subject and message.is_focus:
+            changes |= {"message": MessageSelector(topic=command.subject), "subject": ""}
+    elif command.verb == "new" and not message.is_focus:
         changes = {
             "to": command.to or message.sender,
             "subject": command.subject or message.topic,

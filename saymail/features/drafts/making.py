@@ -2,7 +2,8 @@
 
 from dataclasses import dataclass, replace
 
-from drafting.composer import subject_for
+from drafting.composer import subject_for, worded
+from drafting.described import with_described
 from drafting.polish import gather, polish
 from drafting.relations import say_role
 from drafting.research.brief import notes as research_notes
@@ -21,6 +22,8 @@ from saymail.core.plan import Context
 from saymail.core.state import Job
 from saymail.core.wording import say_person
 from saymail.features.drafts.open_threads import thread_answered
+from saymail.features.drafts.setting import setting_for
+from saymail.language.spoken import for_the_ear, listed, shortened
 from saymail.store.schema import new_id
 
 
@@ -41,7 +44,7 @@ def make_draft(context: Context, job: Job) -> Made:
     if job.wants_text and not text:
         return Made(None, notes)
     if original is None:
-        addressed = letters.new(to, text, job.topic)
+        addressed = letters.new(to, text, job.topic or _introduction(job))
         if job.intent == "write.reply":
             notes += gaps(context)
             notes.append(f"I have no mail from {say_person(first)}, so this is a new message.")
@@ -83,17 +86,50 @@ def _text(
         wait_for_research(context, person)
     if job.verbatim:
         return job.text, ""
-    text = Vocabulary(context.store).respelled(job.text)
+    text = Vocabulary(context.store).respelled(_worded(context, job, original))
     if job.wish:
         sentence, note = fulfil(known_about(context, person), job.wish)
         text = f"{text} {sentence}".strip()
         notes.extend(filter(None, [note]))
+    if job.described:
+        return _with_described(context, job, text, notes), ""
     if not (context.model and text):
         return text, ""
     known = research_notes(researcher.known(person))
     brief = gather(context.mailbox, text, job.words, job.recipients, original, job.tone, known)
     polished = polish(context.model, brief)
     return polished.text, polished.warning
+
+
+def _worded(context: Context, job: Job, original: Message | None) -> str:
+    if all(one.act == "dictate" for one in job.clauses):
+        return job.text
+    answered = None if job.intent == "write.forward" else original
+    return worded(job.clauses, setting_for(context, job.recipients, answered, job.named, job.tone))
+
+
+def _with_described(context: Context, job: Job, text: str, notes: list[str]) -> str:
+    """The description itself never enters the mail."""
+    why = "I need your own words for that"
+    if context.model:
+        names = ", ".join(person.first_name for person in job.recipients)
+        written = with_described(context.model, text, job.described, names)
+        if not written.fault:
+            notes.append(f"The language model wrote {'the end of this' if text else 'this'}.")
+            return written.text
+        why = written.warning
+    if text or not job.wants_text:
+        notes.append(f"I left out “{shortened(for_the_ear(job.described), 10)}”, because {why}.")
+    else:
+        notes.append(f"I can't write that, because {why}." if context.model else f"{why}.")
+    return text
+
+
+def _introduction(job: Job) -> str:
+    """Its subject, which names those who are introduced."""
+    names = [person.first_name for person in job.recipients]
+    is_one = any(one.act == "introduce" for one in job.clauses) and names[1:] and all(names)
+    return f"Introducing {listed(names)}" if is_one else ""
 
 
 def _original(context: Context, job: Job) -> Message | None:

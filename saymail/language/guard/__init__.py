@@ -8,7 +8,7 @@ from saymail.language.guard.change import Change
 from saymail.language.guard.reading import FACTS, Reading, Token
 from saymail.language.guard.vocabulary import SAME_THINGS
 
-__all__ = ["Change", "draft_changes", "meaning_of", "summary_changes"]
+__all__ = ["Change", "addition_changes", "draft_changes", "meaning_of", "summary_changes"]
 
 _LONGEST_QUOTE = 30
 _WORDS_FROM_BACKGROUND = 2
@@ -58,6 +58,17 @@ def draft_changes(
         *(change for check in _SENSE for change in check(old, new)),
         *_wording(old, new, asked_for.meaning | known.meaning, meaning_of(background), spare_words),
     ]
+    return list(dict.fromkeys(changes))
+
+
+def addition_changes(source: str, added: str, names: str = "") -> list[Change]:
+    """Sentences written to order may use any words, but no fact that `source` lacks, and may
+    promise nothing."""
+    old, new, known = Reading(source), Reading(added), Reading(names)
+    if not new.tokens:
+        return [Change("omission", "wrote nothing")]
+    facts = [fact for fact in _missing(new, old) if not (fact.kind == "name" and known.has(fact))]
+    changes = [*_facts(facts, []), *_forms(old, new), *sense.promises(Reading(""), new)]
     return list(dict.fromkeys(changes))
 
 
