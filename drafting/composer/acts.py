@@ -13,6 +13,8 @@ ANY_NEWS = "Is there any news?"
 _NEXT_QUESTION = rf"(?i),? and (?:also )?(?=(?:if|whether|{'|'.join(sorted(QUESTION_WORDS))})\b)"
 _OWN_NEWS = r"(?i),? (?=(?:because|since) (?:I|we)\b)|, (?=(?:I|we)(?:'\w+| need| want| have)\b)"
 _REASON = re.compile(r"(?i)^(?:because|since|as|and) (?!of |long |soon )")
+_BECAUSE = re.compile(r"(?i)(?<!just)(?<!only)(?<!'s)(?<! is)(?<! was)(,?) because (?!of )")
+_REPORT = re.compile(r"^[Tt]hat (?=(?:I|we|you|he|she|they|it|the|my|our|your|Mrs?|Ms|Dr)\b)")
 _THANKS = re.compile(r", (?:thanks|thank you)\W*$", re.I)
 # "That" opens a report, unless it is the subject: "that works for me".
 _THAT = re.compile(
@@ -27,7 +29,7 @@ def render(act: Act, clause: str, setting: Setting) -> str:
     if act == "verbatim":
         return clause
     if act == "dictate":
-        return spoken_on(clause.strip())
+        return spoken_on(_REPORT.sub("", clause.strip()))
     clause = clause.strip(" ,:;").lstrip("., ")
     if re.fullmatch(r'["“][^"“”]*["”]\W?', clause):
         return as_sentence(clause.rstrip(".").strip('"“”'))
@@ -103,6 +105,11 @@ def _ask(words: str, setting: Setting) -> str:
         return f"{_ask(words[: thanks.start()], setting)} {as_sentence(thanks[0][2:])}"
     if re.match(r"(?i)(?:to (?:my|our|the|an?|lunch|dinner)|out|over) ", words):
         return fitted("invite", words, setting)
+    if because := _BECAUSE.search(words):
+        asked = _ask(words[: because.start()], setting)
+        # In "did you leave because he shouted", the reason is what is asked about.
+        if because[1] or not re.search(r"\b(?:[Dd]id|Was|Were)\b", asked):
+            return _then(asked, words[because.end() :], setting)
     asked, *reason = re.split(_OWN_NEWS, words.rstrip(".?!"), maxsplit=1)
     if reason and not re.match(r"(?i)(?:if|whether|wh\w+|how) .*\byou\b", asked):
         asked, reason = words.rstrip(".?!"), []

@@ -18,14 +18,22 @@ _REFUSES = re.compile(r"(?i)(?:that )?((?:I|we) (?:can't|cannot|won't)\b.*)", re
 def worded(clauses: Sequence[Clause], setting: Setting = _NOTHING_KNOWN) -> str:
     """The message, without greeting or sign-off."""
     clauses = _without_repeats(_joined(clauses))
+    is_qualified = any(one.act == "accept" and (one.words or clauses[1:]) for one in clauses)
+    if is_qualified and setting.matter.kind == "request":
+        # A yes with more to it may not be a yes to doing the very thing that was asked.
+        setting = replace(setting, matter=replace(setting.matter, kind="question"))
     said = [render(one.act, one.words, setting) for one in clauses]
     for at, one in enumerate(clauses):
         if _is_bare(one) and one.act == "nudge" and any(said[at + 1 :]):
             said[at] = said[at].removesuffix(f" {ANY_NEWS}")
+        if _is_bare(one) and one.act == "thank" and _THANKS.search(" ".join(said[:at])):
+            said[at] = ""
     if clauses and not _THANKS.search(" ".join(said)) and _answers_the_mail(clauses[0], setting):
         said[0] = f"{standing(clauses[0].act, 'thanks', setting)} {said[0]}".strip()
     lines = (("\n" * one.breaks or " ") + text for one, text in zip(clauses, said, strict=True))
     text = re.sub(r" *(\n*) +", lambda gap: gap[1] or " ", "".join(lines)).strip()
+    if text.count("thinking of you") > 1:
+        text = text.replace(" I'm thinking of you.", "", 1)
     # A nudge needs no question of its own when the user asks one.
     is_nudge = any(one.act == "nudge" for one in clauses)
     return text.replace(f" {ANY_NEWS}", "", 1) if is_nudge and text.count("?") > 1 else text

@@ -55,7 +55,7 @@ _CUES = {
     "meets": "you free|you available|we meet|to meet|we talk|we speak|a call|quick call|catch up"
     "|work for you|suit you|you make it|you do monday|you do tuesday|you do wednesday|you do"
     " thursday|you do friday|you attend|we move|we reschedule",
-    "offers": "offer you|to offer|our offer|my offer|an offer|our proposal|my proposal",
+    "offers": "offer you|to offer|our offer|my offer|my proposal",
     "applies": "to apply|am applying|my application|my cv|my resume",
     "quotes": "our quote|my quote|the quote|your quote|revised quote|updated quote|our quotation"
     "|our estimate|my estimate|the estimate",
@@ -63,8 +63,8 @@ _CUES = {
     "|you approve|your approval|please approve|sign off|shall we|can we|could we|ok to|okay to",
     "asks to hear": "let me know|let us know|tell me|confirm|remind me",
     "requests": "can you|could you|would you|will you|please send|please sign|please review"
-    "|please bring|please fill|please complete|please return|need you to",
-    "loss": "passed away|has died|died on|died last|died yesterday|died this",
+    "|please fill|please complete|please return|need you to",
+    "loss": "passed away|died peacefully|died suddenly|his funeral|her funeral",
     "success": "got the job|been promoted|got engaged|are engaged|were engaged|baby was born"
     "|had a baby|i passed|we won|i won",
 }
@@ -84,7 +84,8 @@ def matter_of(named: str, subject: str = "", text: str = "", files: Sequence[str
     """`named` is what the user called it, which counts for more than the mail's own words."""
     text, called = text[:_READ], plain(named).split()
     heading = plain(subject).split()
-    kind = next((_CALLED[word] for word in called if word in _CALLED), None)
+    kind = next((_CALLED[word] for word in reversed(called) if word in _CALLED), None)
+    kind = "request" if "request" in called and kind == "quote" else kind
     kind = kind or _kind(called, heading, text, bool(files))
     words = [*called, *heading]
     if kind == "invitation":
@@ -114,8 +115,9 @@ def _kind(called: list[str], heading: list[str], text: str, has_files: bool) -> 
     if is_priced and ("quote" in titled or _has(text, _CUES["quotes"])):
         return "quote"
     is_event = not EVENTS.isdisjoint([*called, *heading, *plain(questions).split()])
-    is_invited = "invitation" in titled or _has(text, "invite you|re invited|are invited")
-    if is_invited or (is_event and _has(whole, _CUES["invites"])):
+    is_invited = "invitation" in titled or _has(text, "invite you|youre invited|you are invited")
+    is_invited = is_invited or (is_event and _has(text, "join us|join me|rsvp|love to have you"))
+    if is_invited or (is_event and _has(whole if asked else "", _CUES["invites"])):
         return "invitation"
     if _has(text, _CUES["applies"]):
         return "application"
@@ -165,7 +167,7 @@ def _topic(subject: str) -> str:
     words = subject.lower().split()
     if not 0 < len(words) <= _LONGEST_TOPIC or not all(map(_is_common, words)):
         return ""
-    is_named = any(word[0].isupper() for word in subject.split()[1:])
+    is_named = any(word[0].isupper() for word in subject.split()[1:]) or subject[:2].isupper()
     is_activity = "VBG" in verb_forms(words[0])[1] and words[0] not in ("meeting", "booking")
     if is_named or is_activity or "NOUN" not in parts_of_speech(words[-1]):
         return ""

@@ -18,6 +18,7 @@ from saymail.language.words import (
 )
 
 _CLITICS = {"re": "are", "m": "am", "ll": "will", "ve": "have", "d": "would"}
+_JOINTS = PREPOSITIONS | CONJUNCTIONS
 _LONGEST_SUBJECT = 7
 _REQUESTS = (
     (r"(?:not to|to not) ", "could you please not "),
@@ -37,6 +38,10 @@ def is_direct_question(words: str) -> bool:
     tokens = [*map(bare, re.sub(r"(?i)^(?:hi|hello|hey|dear) [\w ]{1,20}, ", "", words).split())]
     first, second = [*tokens, "", ""][:2]
     if first in QUESTION_WORDS:
+        third, fourth = [*tokens, "", "", "", ""][2:4]
+        has_noun = first in ("what", "which") and second.partition("'")[0] not in SUBJECTS
+        if has_noun and is_auxiliary(third) and fourth in SUBJECTS:  # "which day is it"
+            return True
         return is_auxiliary(second) or (first == "how" and second in ("about", "many", "much"))
     if first in ("do", "have", "had", "should", "were"):  # "do it", "should you need it"
         return second in ("you", "we", "i", "they") and "," not in words
@@ -108,7 +113,7 @@ def _open_question(tokens: list[str]) -> list[str] | None:
             return tokens
         starts_subject = word.partition("'")[0] in SUBJECTS | DETERMINERS | INDEFINITES
         if bare(tokens[at - 1]) != "of" and (starts_subject or token[0].isupper()):
-            if at > 1 and _is_finite(bare(tokens[1])) and bare(tokens[at - 1]) in PREPOSITIONS:
+            if at > 1 and _is_finite(bare(tokens[1])) and bare(tokens[at - 1]) in _JOINTS:
                 return tokens  # "what happened to the van"
             rest = _inverted(tokens[at:])
             return rest and tokens[:at] + rest
@@ -121,11 +126,13 @@ def _inverted(tokens: list[str]) -> list[str] | None:
         return None
     subject, verb, rest = tokens[:at], bare(tokens[at]), tokens[at + 1 :]
     following = bare(rest[skip_adverbs(rest, 0)]) if rest else ""
-    is_main_verb = (verb in ("have", "has", "had") and "VBN" not in verb_forms(following)[1]) or (
-        verb in ("do", "does", "did") and "VB" not in verb_forms(following)[1]
+    is_main_verb = (verb in ("have", "has", "had") and not _is_participle(following)) or (
+        verb in ("do", "does", "did")
+        and ("VB" not in verb_forms(following)[1] or following in ("wrong", "right", "last"))
     )
     if is_auxiliary(verb) and not is_main_verb:
         subject[-1] += tokens[at][len(verb) :]
+        verb = "are" if verb == "is" and bare(subject[0]) == "you" else verb  # "you or Tom"
         return ["can't" if verb == "cannot" else verb, *subject, *rest]
     base, tags = verb_forms(verb)
     support = "does" if "VBZ" in tags else "do" if "VB" in tags else "did"
@@ -178,6 +185,10 @@ def _verb_position(tokens: list[str]) -> int | None:
     at, following = verbs[0], "".join(words[verbs[0] + 1 : verbs[0] + 2])
     could_be_verb = following not in FUNCTION_WORDS and "VB" in verb_forms(following)[1]
     return None if could_be_verb and "NOUN" in parts_of_speech(words[at]) else at  # "hinges fit"
+
+
+def _is_participle(word: str) -> bool:
+    return word == "got" or "VBN" in verb_forms(word)[1]
 
 
 def _is_finite(word: str) -> bool:

@@ -77,8 +77,13 @@ def is_verb(words: str) -> bool:
         first = second
     if first in EVENTS | DETERMINERS | {"church"} or words[:1].isupper():
         return False
-    is_unknown = first.isalpha() and not parts_of_speech(first) and first not in FUNCTION_WORDS
-    return is_unknown or first == "be" or "VB" in verb_forms(first)[1]
+    return first == "be" or "VB" in verb_forms(first)[1]
+
+
+def _may_be_verb(words: str) -> bool:
+    """Where a verb is expected, nearly any word is one: "to invoice us", "to RSVP"."""
+    first = "".join(_tokens(words)[:1])
+    return first[:1].isalpha() and first not in DETERMINERS and not is_time(words)
 
 
 def is_time(words: str) -> bool:
@@ -146,5 +151,7 @@ SHAPES: dict[str, Callable[[str], bool]] = {
     "TIME": is_time,
     "SPAN": _is_span,
     "VERB": is_verb,
+    "DEED": _may_be_verb,
+    "WORD": lambda words: words.isalpha(),
     "DOING": _is_doing,
 }

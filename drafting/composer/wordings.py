@@ -10,6 +10,7 @@ from typing import Any, cast
 from drafting.composer.clauses import Act, Clause
 from drafting.composer.matter import Kind, Matter
 from drafting.composer.shapes import SHAPES
+from mail.message import is_title
 from saymail.language.spoken import as_sentence, listed
 
 _KEY = re.compile(r"(?P<openings>.*?) ?(?P<shape>[A-Z]+)?")
@@ -89,6 +90,7 @@ def _meetings(names: tuple[str, ...]) -> str:
     if len(names) < 2:
         return ""
     return " ".join(
-        f"{name.split()[0]}, meet {listed([*names[:at], *names[at + 1 :]])}."
+        f"{name if is_title(name.split()[0]) else name.split()[0]}, meet"
+        f" {listed([*names[:at], *names[at + 1 :]])}."
         for at, name in enumerate(names)
     )

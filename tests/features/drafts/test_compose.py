@@ -97,7 +97,7 @@ def test_mail_heard_since_comes_before_an_open_draft(talk, command):
 
 @pytest.mark.parametrize(
     ("act", "word"),
-    [("decline", "decline"), ("accept", "Yes"), ("thank", "Thank you"), ("apologise", "sorry")],
+    [("decline", "unable"), ("accept", "pleased"), ("thank", "Thank you"), ("apologise", "apolog")],
 )
 def test_an_act_needs_no_words(talk, act, word):
     talk.do(about("reply", "Ben", "dinner", act=act, tone="formal"))
