@@ -81,6 +81,8 @@ class EditText(Command):
     old: Words = ""
     sentence: Words = ""
     """Which: "last", "second", "first two"."""
+    clause: bool = False
+    """It was called a "bit" or a "part", which may be less than a sentence."""
     topic: Words = ""
 
 
