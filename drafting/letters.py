@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from drafting.composer import subject_for
 from drafting.habits import Habits, greeting_for, greets, signs_off
 from drafting.reach import GOES, as_reached, reach_warnings, titled
-from drafting.rewording import with_attachment_warning
+from drafting.rewording import with_attachment_warning, with_files
 from mail.accounts import Account, Accounts
 from mail.index.mailbox import Mailbox
 from mail.index.search import Query, Search, entries
@@ -101,12 +101,23 @@ class Letters:
         return Addressed(original.account_id, self._with_warnings(letter))
 
     def readdressed(self, letter: Letter, to: Sequence[Person]) -> Letter:
-        """The same words for someone else. A reply leaves its thread, unless they wrote it."""
+        """The same words and copies for someone else. A reply leaves its thread, unless they
+        wrote it."""
         sender = letter.sender
         accounts = (a for a in self.accounts.all() if sender and a.sends_as(sender.address))
-        fresh = self._letter(next(accounts, None), None, to, letter.subject, letter.text)
+        account = next(accounts, None)
+        fresh = self._letter(account, None, to, letter.subject, letter.text)
+        fresh = self.with_copies(with_files(fresh, letter.files), letter.cc)
+        usual = self._letter(account, None, letter.to, letter.subject, letter.text)
+        if letter.closing != usual.closing or letter.signature != usual.signature:  # it was chosen
+            fresh = replace(fresh, closing=letter.closing, signature=letter.signature)
+        names = [[person.first_name for person in people] for people in (to, letter.to)]
+        if letter.greeting != usual.greeting and (names[0] == names[1] or not letter.greeting):
+            is_theirs = not _surnames(letter.to) & set(re.findall(r"\w+", letter.greeting))
+            fresh = replace(fresh, greeting=letter.greeting) if is_theirs else fresh
         fresh = replace(
-            self._with_warnings(fresh),
+            self.with_copies(fresh, letter.bcc, blind=True),
+            translation=letter.translation,
             sender=sender,
             planned_for=letter.planned_for,
             verbatim=letter.verbatim,
@@ -250,6 +261,12 @@ def _addresses_on(message: Message) -> list[str]:
     if message.from_me:
         return [message.sender.address, *addressed]
     return [*addressed, *message.delivered_to]
+
+
+def _surnames(people: Sequence[Person]) -> set[str]:
+    return {word for one in people for word in re.findall(r"\w+", one.name)} - {
+        one.first_name for one in people
+    }
 
 
 def _ends_with(text: str, name: str) -> bool:

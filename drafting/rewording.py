@@ -1,10 +1,11 @@
 """Gives a letter new words, keeping its subject and its warnings true to them."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import replace
 
 from drafting.composer import subject_for
-from mail.sending.drafts import Letter
+from mail.sending.drafts import AttachedFile, Letter
 
 NOTHING_ATTACHED = "It mentions an attachment, but nothing is attached."
 
@@ -25,10 +26,14 @@ def reworded(letter: Letter, text: str) -> Letter:
     return with_attachment_warning(replace(letter, text=text, subject=subject))
 
 
+def with_files(letter: Letter, files: Sequence[AttachedFile]) -> Letter:
+    return with_attachment_warning(replace(letter, files=tuple(files)))
+
+
 def with_attachment_warning(letter: Letter) -> Letter:
     warnings = [warning for warning in letter.warnings if warning != NOTHING_ATTACHED]
     # A forward carries a message, which may be what is "attached".
-    if not letter.forwards and _promises_attachment(letter.text):
+    if not (letter.forwards or letter.files) and _promises_attachment(letter.text):
         warnings.append(NOTHING_ATTACHED)
     return replace(letter, warnings=tuple(warnings))
 

@@ -31,6 +31,7 @@ from mail.sending.parking import Parking
 from mail.sending.post import Post
 from mail.sync import Sync
 from saymail.store.database import Store
+from saymail.store.shared_files import SharedFiles
 
 
 class Office:
@@ -58,7 +59,13 @@ class Office:
         self.allowance = Allowance(store, clock, sync_mb_a_day)
         meetings = Meetings(self.agenda, self.calendars, Invitations(store))
         post = self.post = Post(
-            self.accounts, open_provider, clock, meetings, partial(locate, store), self.allowance
+            self.accounts,
+            open_provider,
+            clock,
+            meetings,
+            partial(locate, store),
+            self.allowance,
+            SharedFiles(store),
         )
         self.parking = Parking(store, self.drafts, self.outbox, post)
         self.delivery = Delivery(self.drafts, self.outbox, index, post, self.parking, open_web)

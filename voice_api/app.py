@@ -10,7 +10,7 @@ from pathlib import Path
 import uvicorn
 from fastapi import FastAPI, WebSocket
 
-from voice_api import devices, health, preferences, rest, web_app
+from voice_api import devices, files, health, preferences, rest, web_app
 from voice_api.backend import Backend
 from voice_api.duties import on_duty
 from voice_api.session import serve_voice
@@ -29,7 +29,7 @@ def create_app(backend: Backend) -> FastAPI:
 
     app = FastAPI(title="Saymail", lifespan=lifespan, openapi_url=None)
     app.state.backend = backend
-    for module in (rest, health, devices, preferences, web_app):
+    for module in (rest, health, devices, preferences, files, web_app):
         app.include_router(module.router)
 
     @app.get("/v1/health")

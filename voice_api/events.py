@@ -116,9 +116,12 @@ class CardAction(_Input):
     version: Annotated[int, Field(ge=1, lt=2**31)] | None = None
     subject: Name | None = None
     body: str | None = None
+    file: Name | None = None
 
     @model_validator(mode="after")
     def _changes_belong_to_edit(self) -> Self:
+        if (self.action == "attach") != (self.file is not None):
+            raise ValueError("attach takes a file, and no other action does")
         if (self.action == "edit") != (self.subject is not None or self.body is not None):
             raise ValueError("an edit takes a subject or a body, and no other action does")
         if self.version is None and self.action not in ("nudge", "focus"):

@@ -175,7 +175,12 @@ class _Connection:
                     )
                 else:
                     press = partial(
-                        conversation.press, event.action, card, event.subject, event.body
+                        conversation.press,
+                        event.action,
+                        card,
+                        event.subject,
+                        event.body,
+                        file=event.file or "",
                     )
                     await self._queue_turn(event, press)
 

@@ -52,6 +52,19 @@ class Original:
 
 
 @dataclass(frozen=True)
+class AttachedFile:
+    """Points at a file in a message, or at a shared one. Its contents are fetched for sending."""
+
+    name: str
+    message: str = ""
+    namesakes_before: int = 0
+    """How many earlier files of that message have the same name."""
+    author: Person | None = None
+    """Of that message, unless it is the user's own."""
+    shared: str = ""
+
+
+@dataclass(frozen=True)
 class Unsubscribing:
     """Marks a letter as a request to leave a mailing."""
 
@@ -61,6 +74,18 @@ class Unsubscribing:
     """The id of the message whose headers say how."""
     url: str = ""
     """If set, the request is a one-click POST to it, and the letter only describes that."""
+
+
+@dataclass(frozen=True)
+class Translation:
+    """What goes in place of a letter's English, for as long as that is what it was made from."""
+
+    language: str
+    source: tuple[str, str]
+    subject: str
+    body: str
+    back: str
+    """The body in English again, which is what the user hears."""
 
 
 @dataclass(frozen=True)
@@ -90,6 +115,29 @@ class Letter:
     signature: str = ""
     unsubscribing: Unsubscribing | None = None
     """If set, the recipient, subject and text are the mailing's own, and are never edited."""
+    files: tuple[AttachedFile, ...] = ()
+    translation: Translation | None = None
+
+    @property
+    def to_translate(self) -> tuple[str, str]:
+        """The subject, unless it is a thread's, and the body without the signature."""
+        body = "\n\n".join(filter(None, (self.greeting, self.text, self.closing)))
+        return "" if self.original else self.subject, body
+
+    @property
+    def translated(self) -> Translation | None:
+        is_current = self.translation and self.translation.source == self.to_translate
+        return self.translation if is_current else None
+
+    @property
+    def subject_sent(self) -> str:
+        return (self.translated and self.translated.subject) or self.subject
+
+    @property
+    def attachments(self) -> tuple[str, ...]:
+        """The names of all that it carries, a forwarded message's files included."""
+        forwarded = self.original.attachments if self.original else ()
+        return (*forwarded, *(file.name for file in self.files))
 
     @property
     def is_one_click(self) -> bool:
@@ -114,7 +162,8 @@ class Letter:
 
     @property
     def body(self) -> str:
-        return "\n\n".join(filter(None, (self.greeting, self.text, self.ending)))
+        words = self.translated.body if self.translated else self.to_translate[1]
+        return "\n\n".join(filter(None, (words, self.signature)))
 
     @property
     def ending(self) -> str:

@@ -1,5 +1,6 @@
 """Builds the message that a letter is sent as."""
 
+from collections.abc import Sequence
 from datetime import datetime
 from email.headerregistry import Address
 from email.message import EmailMessage
@@ -9,11 +10,16 @@ from email.utils import format_datetime
 from mail.message import Person
 from mail.providers import SEND_ID_HEADER
 from mail.sending.drafts import Letter
+from mail.sending.enclosures import Enclosure, enclose
 from mail.sending.forwarding import add_forward
 
 
 def build_message(
-    letter: Letter, send_id: str, date: datetime, forwarded: bytes | None = None
+    letter: Letter,
+    send_id: str,
+    date: datetime,
+    forwarded: bytes | None = None,
+    files: Sequence[Enclosure] = (),
 ) -> bytes:
     """Raises ValueError if a part of the letter cannot stand in a header."""
     if letter.sender is None:
@@ -25,7 +31,7 @@ def build_message(
     for name, people in (("To", letter.to), ("Cc", letter.cc), ("Bcc", letter.bcc)):
         if people:
             message[name] = [_address(person) for person in people]
-    message["Subject"] = _header_text(letter.subject)
+    message["Subject"] = _header_text(letter.subject_sent)
     message["Date"] = format_datetime(date)
     message["Message-ID"] = f"<{send_id}@{letter.sender.domain.encode('idna').decode()}>"
     message[SEND_ID_HEADER] = send_id
@@ -37,6 +43,8 @@ def build_message(
         message.set_content(letter.body)
     else:
         add_forward(message, letter.body, forwarded)
+    for file in files:
+        enclose(message, file)
     if letter.meeting:
         from mail.calendars.itip import itip  # icalendar is slow to import
 

@@ -10,10 +10,12 @@ from mail.allowance import Allowance
 from mail.index.rekeying import Located
 from mail.providers import OpenProvider, Outgoing, Provider, ProviderError, Throttled
 from mail.providers.editing import Renumbering
-from mail.sending.drafts import Draft
+from mail.sending.drafts import AttachedFile, Draft
+from mail.sending.files import FileSource, check_size, forwarded_size, room_mb
 from mail.sending.meeting_post import Meetings
 from mail.sending.mime import build_message
 from saymail.language.spoken import say_span
+from saymail.store.shared_files import MB, SharedFiles
 
 
 @dataclass(frozen=True)
@@ -24,6 +26,7 @@ class Post:
     meetings: Meetings
     locate: Callable[[str], Located | None]
     allowance: Allowance
+    shared: SharedFiles
 
     def account(self, account_id: str | None) -> Account:
         if (account := self.accounts.get(account_id)) is None:
@@ -60,14 +63,31 @@ class Post:
         with self.provider(message.account_id) as provider:
             return fetch_located(provider, message)
 
+    def too_large(self, draft: Draft) -> list[AttachedFile]:
+        """The files for which its account has no room left, taking them in order."""
+        letter, source, refused = draft.letter, FileSource(self.fetch, self.shared), []
+        room = room_mb(self.accounts.get(draft.account_id)) * MB
+        if letter.original and letter.forwards:
+            room -= forwarded_size(self.fetch(letter.original.id))
+        for file in letter.files:
+            if (size := len(source.enclosure(file).data)) > room:
+                refused.append(file)
+            else:
+                room -= size
+        return refused
+
     def outgoing(self, draft: Draft, date: datetime | None = None) -> Outgoing:
-        """A forward's original is fetched now, since the index keeps no attachments."""
+        """Its files and a forward's original are fetched now, since the index lacks them."""
         letter, forwarded = draft.letter, None
         original = letter.original
         if original and original.forwarded:
             forwarded = self.fetch(original.id)
+        if files := list(map(FileSource(self.fetch, self.shared).enclosure, letter.files)):
+            size = sum(len(file.data) for file in files)
+            size += forwarded_size(forwarded) if forwarded else 0
+            check_size(self.accounts.get(draft.account_id), size)
         try:
-            raw = build_message(letter, draft.id, date or self.clock(), forwarded)
+            raw = build_message(letter, draft.id, date or self.clock(), forwarded, files)
         except ValueError as error:
             raise ProviderError("An address or attachment on it is not valid.") from error
         assert letter.sender is not None

@@ -197,8 +197,9 @@ class Conversation:
         body: str | None = None,
         retry: RetryKey | None = None,
         keep: Keep | None = None,
+        file: str = "",
     ) -> Turn:
-        task = task_of_button(button, card, subject, body)
+        task = task_of_button(button, card, subject, body, file)
         return self._take_turn(self._context(), [task], _Keeping("", (), retry, keep))
 
     def stop_held_mail(self) -> list[Turn]:
@@ -275,7 +276,8 @@ class Conversation:
             # Whatever is said next is no longer an answer to the last turn.
             about = news.about or stopped_by(context, [draft for draft, _ in failed])
             pending = state.pending if state.job else None
-            state = replace(state.carried_over(), job=state.job, pending=pending)
+            queued = state.queued if state.job else ()
+            state = replace(state.carried_over(), job=state.job, pending=pending, queued=queued)
             state = replace(state, focus=about, shown="mail") if about else state
             self._state = without_confirming_words(replace(state, speech=speech))
             if self._turn_id:

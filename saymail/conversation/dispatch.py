@@ -22,6 +22,7 @@ from saymail.core.privacy import made_discreet
 from saymail.core.registry import plan_for
 from saymail.core.services import Services
 from saymail.core.state import State
+from saymail.features.drafts.commands import Attach
 from saymail.features.tidying.commands import ChangeMail
 from saymail.language.spoken import for_the_ear, shortened
 
@@ -197,6 +198,8 @@ def _may_share_a_yes(asking: Plan, task: Task, plan: Plan) -> bool:
 
 def _about_the_same_mail(task: Task, earlier: Sequence[Plan]) -> Task:
     """In one breath, "them" is what the last request found, and "the rest" what none did."""
+    if isinstance(task.command, Attach):  # with no mail described, its file may be in any
+        return task
     fields = {}
     for name, selector in task.command:
         if not isinstance(selector, MessageSelector):

@@ -19,7 +19,7 @@ from saymail.features.tidying.steps import UnsubscribeNext
 def joined(context: Context, plans: Sequence[Plan], waiting: Sequence[Task]) -> Plan:
     """`context` is from before the first plan. A draft is read last, before any question."""
     state = plans[-1].state
-    state = replace(state, queued=tuple(map(_queued, waiting)) or state.queued)
+    state = replace(state, queued=(*state.queued, *map(_queued, waiting)))
     if len(plans) == 1:
         return replace(plans[0], state=state)
     of_draft = next((plan for plan in reversed(plans) if plan.shows_draft), None)
@@ -27,11 +27,11 @@ def joined(context: Context, plans: Sequence[Plan], waiting: Sequence[Task]) -> 
     questions = [plan for plan in plans if plan.state.pending and plan is not reading]
     # An earlier read-back is of a version, or of a state of the draft, that is no more.
     told = [
-        plan.speech
+        plan.lead if plan.state.reads_draft and _is_outdated(plan, of_draft) else plan.speech
         for plan in plans
-        if plan not in questions
-        and not (plan.state.reads_draft and (plan is reading or _is_outdated(plan, of_draft)))
+        if plan not in questions and plan is not reading
     ]
+    told = list(filter(None, told))
     if questions and not state.pending:  # it came with a provider's answer, after the rest was done
         state = replace(state, pending=questions[-1].state.pending)
     if reading and questions and (again := _unsubscribing_in(context, reading)):

@@ -1,6 +1,7 @@
 """Orders and merges the requests of one breath."""
 
 from dataclasses import replace
+from itertools import takewhile
 
 from saymail.arguments.ages import beside
 from saymail.arguments.messages import is_many
@@ -9,17 +10,28 @@ from saymail.conversation.tasks import (
     Task,
 )
 from saymail.core.command import Command
-from saymail.core.controls import Send
-from saymail.features.drafts.commands import Compose, EditText, Readdress, Restyle
+from saymail.core.controls import Send, Undo
+from saymail.core.plan import CHANGEABLE, Context
+from saymail.features.drafts.attaching import AttachLater
+from saymail.features.drafts.commands import (
+    Attach,
+    Compose,
+    EditText,
+    Readdress,
+    Restyle,
+    TranslateDraft,
+)
+from saymail.features.drafts.several_edits import EditSeveral
 from saymail.features.drafts.steps import ComposeSeveral
 from saymail.features.tidying.commands import ChangeMail, Unsubscribe
 
-EDITS = (EditText, Restyle, Readdress)
+EDITS = (Attach, EditText, Restyle, Readdress, TranslateDraft)
 
 
 def in_order(tasks: list[Task]) -> list[Task]:
     """Messages are drafted together, and a draft is edited before it is sent."""
     tasks = _with_one_unsubscribing(_with_exceptions(_with_old_and_new(tasks)))
+    tasks = _with_files_last(_with_language(tasks))
     written = [task for task in tasks if isinstance(task.command, Compose)]
     if len(written) > 1:
         several = ComposeSeveral(
@@ -37,6 +49,47 @@ def in_order(tasks: list[Task]) -> list[Task]:
         else task
         for at, task in enumerate(tasks)
     ]
+
+
+def with_edits_together(tasks: list[Task], context: Context) -> list[Task]:
+    """Edits in a row become one, if it is certain which draft they are about."""
+    draft, state = context.draft, context.state
+    is_open = draft and draft.status in CHANGEABLE and draft.letter.is_editable
+    if not is_open or state.job or (state.pending and state.pending.is_proposal):
+        return tasks
+    start = len(list(takewhile(lambda task: task.command == Undo(verb="last"), tasks)))
+    run = list(takewhile(lambda task: isinstance(task.command, EDITS), tasks[start:]))
+    if len(run) < 2:
+        return tasks
+    unused = " and ".join(filter(None, (task.command.unused for task in run)))
+    several = EditSeveral(commands=tuple(task.command for task in run), unused=unused)
+    origin = replace(run[0].origin, sure=all(task.origin.sure for task in run))
+    return [*tasks[:start], Task(several, origin), *tasks[start + len(run) :]]
+
+
+def _with_language(tasks: list[Task]) -> list[Task]:
+    """Only a breath's first request may wait for the model, so a message is written in the
+    language that the next request would put it into."""
+    match [task.command for task in tasks[:2]]:
+        case [Compose() as first, TranslateDraft(language=language)] if language:
+            written = first.model_copy(update={"language": language})
+            return [replace(tasks[0], command=written), *tasks[2:]]
+    return tasks
+
+
+def _with_files_last(tasks: list[Task]) -> list[Task]:
+    """A file needs a draft, and its size is checked against the last version of that. Of several
+    messages only the first is open, so a file for a later one must not go on it."""
+    files, others, written, place = list[Task](), list[Task](), 0, 0
+    for task in tasks:
+        written += isinstance(task.command, Compose)
+        if isinstance(task.command, Attach) and task.command.verb == "add":
+            files.append(task if written < 2 else replace(task, command=AttachLater()))
+        else:
+            others.append(task)
+        if isinstance(task.command, (Compose, *EDITS)):
+            place = len(others)
+    return [*others[:place], *files, *others[place:]]
 
 
 def _with_old_and_new(tasks: list[Task]) -> list[Task]:

@@ -38,7 +38,8 @@ def with_what_was_dropped(context: Context, tasks: Sequence[Task], plan: Plan) -
     if not queued or tasks[0].answers or is_control or plan.state.queued == queued:
         return plan
     asked = (one.commands[0] if isinstance(one, Offer) else one for one in queued)
-    dropped = [one for one in asked if all(one != task.command for task in tasks)]
+    kept = (*plan.state.queued, *(task.command for task in tasks))
+    dropped = [one for one in asked if one not in kept]
     # Mail that was to be kept has been kept. What is left undone is the change beside it.
     offers = [one.offer for one in dropped if one.intent != "act.keep"]
     if dropped and not offers:

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from saymail.arguments.times import deadline_of
 from saymail.conversation.answering import answering
-from saymail.conversation.ordering import EDITS, in_order
+from saymail.conversation.ordering import EDITS, in_order, with_edits_together
 from saymail.conversation.tasks import (
     NotUnderstood,
     Offer,
@@ -13,11 +13,12 @@ from saymail.conversation.tasks import (
     expanded,
     points_back,
 )
-from saymail.core.command import Effect
+from saymail.core.command import Command, Effect
 from saymail.core.controls import Answer, Control, Send, Undo, Unsupported
 from saymail.core.plan import Context, Origin
 from saymail.core.steps import Several
-from saymail.features.drafts.commands import SetDraftStatus
+from saymail.features.drafts.commands import Compose, Readdress, SetDraftStatus
+from saymail.features.drafts.compose import goes_on_with_job
 from saymail.features.followups.commands import AwaitReply
 from saymail.features.tidying.commands import ChangeMail, Repair
 from saymail.language.spoken import for_the_ear, shortened
@@ -47,6 +48,10 @@ def tasks_for(requests: Sequence[Parsed], context: Context, origin: Origin) -> l
     if pending and (answered := answering(first, pending, context, origin)):
         tasks = in_order([*answered, *(_task(one, origin) for one in rest)])
         return [replace(task, answers=True) for task in tasks]
+    if context.state.queued and _goes_on_with_job(first.command, context):
+        queued = [Task(one, replace(origin, exact=False)) for one in context.state.queued]
+        tasks = in_order([_task(first, origin), *queued, *(_task(one, origin) for one in rest)])
+        return [replace(task, answers=True) for task in tasks]
     is_chatter = [
         isinstance(one.command, Control) and one.command.verb == "thanks" for one in requests
     ]
@@ -56,7 +61,13 @@ def tasks_for(requests: Sequence[Parsed], context: Context, origin: Origin) -> l
         heard = " ".join(one.heard for one in requests)
         return [_task(replace(first, heard=heard, nearest=None if rest else first.nearest), origin)]
     wanted = [one for one, skip in zip(requests, is_chatter, strict=True) if not skip] or [first]
-    return in_order([_task(one, origin) for one in wanted])
+    return with_edits_together(in_order([_task(one, origin) for one in wanted]), context)
+
+
+def _goes_on_with_job(command: Command, context: Context) -> bool:
+    if isinstance(command, Compose):
+        return goes_on_with_job(context, command)
+    return isinstance(command, Readdress) and context.state.job is not None
 
 
 def _task(request: Parsed, origin: Origin) -> Task:

@@ -92,6 +92,14 @@ class Context:
     origin: Origin = Origin()
     continues: bool = False
     """The command is being run again, for more of its list."""
+    has_model: bool = False
+    """One is set up, even if `model` is withheld because nothing may wait for it just now."""
+
+    @property
+    def why_no_model(self) -> str:
+        if self.has_model:
+            return "I can use the language model only for the first thing you ask"
+        return "that needs a language model, and none is set up"
 
     @cached_property
     def user(self) -> str:
@@ -141,6 +149,8 @@ class Plan:
     """False if a question got no answer, so that the mail may be searched for one."""
     intent: str = ""
     """The turn's, where the command was handed to another feature."""
+    lead: str = ""
+    """What its speech says before a read-back, which holds even if a later one replaces that."""
     provider_call: ProviderCall | None = None
     then: "Callable[[Context, Any], Plan] | None" = None
     """Given that call's result in time, a plan that takes this one's place. Its actions follow."""

@@ -69,6 +69,16 @@ def test_a_nudge_can_be_parked_and_picked_up_again(app):
     expect(app.draft.locator("h2")).to_contain_text(subject)
 
 
+def test_a_file_is_picked_on_the_drafts_card(app, tmp_path):
+    (file := tmp_path / "site plan.pdf").write_bytes(b"%PDF")
+    app.ask("Tell Dana the van is booked", "Ready to go?")
+    with app.page.expect_file_chooser() as chooser:
+        app.button("Attach").click()
+    chooser.value.set_files(file)
+    expect(app.draft.locator(".files")).to_have_text("site plan.pdf")
+    expect(app.answer).to_contain_text("Attached: site plan PDF that you shared.")
+
+
 def test_a_mail_full_of_markup_stays_text(app, tmp_path):
     sender = '"<i>Zed</i> Zorn" <zed@zorn.example>'
     connect(app.parts, tmp_path / "mail", [eml(sender, "me@home.example", MARKUP, MARKUP)])

@@ -161,7 +161,7 @@ def test_corrections(talk, words):
 
 def test_a_change_that_is_not_understood_says_so(talk):
     talk.say(DRAFT)
-    assert "The draft is unchanged." in talk.say("attach the file")
+    assert "The draft is unchanged." in talk.say("make it bold")
 
 
 def test_a_change_inside_the_window_stops_the_old_version(talk):

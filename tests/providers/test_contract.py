@@ -7,13 +7,15 @@ from email.message import EmailMessage
 import pytest
 
 from mail.message import Person
-from mail.sending.drafts import Letter, Original
+from mail.sending.drafts import AttachedFile, Letter, Original
 from saymail.store.schema import new_id
+from saymail.store.shared_files import SharedFiles
 from tests.providers.harness import ADDRESS, ALIAS
 from tests.support import eml, sync
 
 ANN = "Ann Lee <ann@a.example>"
 LETTER = Letter(Person("Mel Ito", ADDRESS), (Person("Ann Lee", "ann@a.example"),), "Café", "Größe?")
+LEASE, PHOTO = bytes(range(256)) * 600, b"\xff\xd8\r\n.\r\n\0"
 
 
 def mail(subject, days_ago=1.0, sender=ANN, to=ADDRESS):
@@ -181,6 +183,46 @@ def test_a_forward_keeps_its_attachments(server, parts):
     assert "Here it is." in forward.get_body().get_content()
     [file] = forward.iter_attachments()
     assert (file.get_filename(), file.get_content()) == ("bail é.pdf", bytes(range(256)))
+
+
+@pytest.fixture
+def with_files(server, parts):
+    """A letter with the second of two namesakes from a large mail, and a shared picture."""
+    original = EmailMessage()
+    for name, value in parsed(mail("Lease")).items():
+        original[name] = value
+    original.set_content("Here they are.")
+    for data in (b"the old one", LEASE):
+        original.add_attachment(data, "application", "pdf", filename="bail é.pdf")
+    key = server.put("inbox", original.as_bytes())
+    synced(parts)
+    [message] = parts.office.mailbox.inbox(1)
+    photo = SharedFiles(parts.office.store).add("door.jpg", PHOTO, parts.office.clock())
+    files = (AttachedFile("bail é.pdf", message.id, 1), AttachedFile(photo.name, shared=photo.id))
+    return replace(LETTER, files=files), key
+
+
+def files_of(raw):
+    found = parsed(raw).iter_attachments()
+    return [(one.get_filename(), one.get_content_type(), one.get_content()) for one in found]
+
+
+def test_attached_files_are_parked_and_sent_unchanged(server, parts, with_files):
+    expected = [("bail é.pdf", "application/pdf", LEASE), ("door.jpg", "image/jpeg", PHOTO)]
+    id = create(parts, with_files[0])
+    parts.office.outbox.park(id)
+    synced(parts)
+    assert list(map(files_of, server.messages("drafts"))) == [expected]
+    assert send(parts, id=id).status == "sent"
+    assert [files_of(raw) for _, raw in server.delivered()] == [expected]
+
+
+def test_mail_never_goes_without_a_file_whose_message_is_gone(server, parts, with_files):
+    letter, key = with_files
+    server.erase(key)
+    draft = send(parts, letter)
+    assert draft.status == "failed" and draft.problem.startswith("Its attachment couldn't be")
+    assert server.delivered() == []
 
 
 @pytest.fixture

@@ -11,10 +11,11 @@ export const serverNow = () => Date.now() + skewMs;
 
 /** Fails with an error that has the protocol's `code`, or "lost", and a sentence to show. */
 export async function call(method, path, body, waitMs) {
-  const headers = { "Content-Type": "application/json", ...(device.token && { Authorization: `Bearer ${device.token}` }) };
+  const isFile = body instanceof Blob;
+  const headers = { "Content-Type": isFile ? "application/octet-stream" : "application/json", ...(device.token && { Authorization: `Bearer ${device.token}` }) };
   const signal = waitMs && AbortSignal.timeout(waitMs);
   const asked = Date.now();
-  const response = await fetch(`/v1/${path}`, { method, headers, body: JSON.stringify(body), signal }).catch(() => null);
+  const response = await fetch(`/v1/${path}`, { method, headers, body: isFile ? body : JSON.stringify(body), signal }).catch(() => null);
   const isJson = response?.headers.get("content-type")?.includes("json");
   if (!response?.ok) {
     const { code = "lost", message = LOST } = isJson ? await response.json() : {};

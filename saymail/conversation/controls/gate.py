@@ -3,6 +3,7 @@
 from dataclasses import replace
 from datetime import datetime
 
+from drafting.rewording import with_files
 from mail.sending.drafts import OPEN, Draft
 from mail.sending.newer import Newer, say_newer
 from saymail.arguments.insights import is_suspect_mail
@@ -160,6 +161,6 @@ def _from_first_account(context: Context, draft: Draft) -> Plan:
     addressed = context.letters.new(draft.letter.to, draft.letter.text, "")
     if addressed.account_id is None:
         return about_draft(context, draft, NO_MAILBOX)
-    letter = replace(addressed.letter, subject=draft.letter.subject)
+    letter = with_files(replace(addressed.letter, subject=draft.letter.subject), draft.letter.files)
     action = Revise(ref(draft), addressed.account_id, letter)
     return read_back(context, Ref(draft.id, draft.version + 1), letter, action)

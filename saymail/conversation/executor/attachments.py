@@ -7,8 +7,9 @@ from mail.parsing.attachments import attachments
 from mail.parsing.documents import Unreadable, documents_text
 from mail.parsing.structure import read_mime
 from mail.providers import ProviderError
+from mail.sending.files import room_mb
 from saymail.conversation.executor import call_provider
-from saymail.core.actions.attachments import Document, FetchDocument
+from saymail.core.actions.attachments import Document, FetchDocument, Weighed, WeighFiles
 from saymail.core.services import Services
 
 _KEPT = 8
@@ -36,6 +37,19 @@ def _fetch(provider_call: FetchDocument, services: Services) -> Document:
         if len(_recent) > _KEPT:
             del _recent[next(iter(_recent))]
     return document
+
+
+@call_provider.register
+def _weigh(provider_call: WeighFiles, services: Services) -> Weighed:
+    office = services.office
+    draft = office.drafts.get(provider_call.draft.id)
+    if draft is None or draft.version != provider_call.draft.version:
+        return Weighed()
+    try:
+        too_large = office.post.too_large(draft)
+    except ProviderError as error:
+        return Weighed(note=f"{error} I'll try again when it is sent.")
+    return Weighed(tuple(too_large), room_mb(office.accounts.get(draft.account_id)))
 
 
 def _document(

@@ -43,7 +43,7 @@ def draft_card(draft: Draft, researcher: Researcher) -> DraftCard:
         to=list(letter.to),
         cc=list(letter.cc),
         bcc=list(letter.bcc),
-        attachments=list(letter.original.attachments if letter.original else ()),
+        attachments=list(letter.attachments),
         undelivered=[*draft.refused, *draft.bounced],
         parked=draft.parked,
         event=event_card(letter.meeting.event) if letter.meeting else None,
@@ -52,7 +52,7 @@ def draft_card(draft: Draft, researcher: Researcher) -> DraftCard:
         else "mail"
         if letter.unsubscribing
         else None,
-        subject=letter.subject,
+        subject=letter.subject_sent,
         body=letter.body,
         research=researcher.known(letter.to[0]),
         warnings=[*letter.warnings, *filter(None, [draft.problem])],

@@ -7,7 +7,7 @@ from drafting.recipients import among
 from mail.sending.drafts import OPEN
 from saymail.arguments.people import is_pronoun
 from saymail.arguments.which_person import NOT_CAUGHT, is_no_name
-from saymail.core.actions.drafts import Create, Revise
+from saymail.core.actions.drafts import Create
 from saymail.core.cards.people import ChoiceCard
 from saymail.core.controls import Answer
 from saymail.core.listing import ITEMS_SAID
@@ -19,7 +19,8 @@ from saymail.features.drafts.commands import Compose, EditText
 from saymail.features.drafts.finding import Found, find_people, take_answer
 from saymail.features.drafts.jobs import UNPLACED, jobs_for, spelled_out, with_manner, with_words
 from saymail.features.drafts.making import make_draft
-from saymail.features.drafts.readback import is_presented, offer, read_back, ref, say_heading
+from saymail.features.drafts.readback import read_back, ref, say_heading
+from saymail.features.drafts.revising import revised
 from saymail.features.drafts.steps import AnswerJob, ComposeSeveral
 from saymail.language.spoken import count_of, listed
 
@@ -35,6 +36,13 @@ def write(context: Context, command: Compose) -> Plan:
     if _goes_on_with_the_draft(context, command):
         return plan_for(context, EditText(verb="add", text=command.text, act=command.act))
     return _write(context, [command])
+
+
+def goes_on_with_job(context: Context, command: Compose) -> bool:
+    """Whether it gives the words or the names that the last turn asked for."""
+    if (job := context.state.job) is None or context.origin.to:
+        return False
+    return _is_for_the_same_people(job, command) if job.wants_text else _only_names_people(command)
 
 
 @handles
@@ -85,9 +93,11 @@ def compose_several(context: Context, jobs: Sequence[Job], lead: str = "") -> Pl
     made = [new for new in drafts if new]
     state = replace(context.state, waiting=(*waiting, *context.state.waiting))
     plan = advance(replace(context, state=state), first)
+    lead = f"{lead} {count_of(len(jobs), 'message')}. The first:".strip()
     return replace(
         plan,
-        speech=f"{lead} {count_of(len(jobs), 'message')}. The first: {plan.speech}".strip(),
+        speech=f"{lead} {plan.speech}",
+        lead=f"{lead} {plan.lead}".strip(),
         actions=(*made, *plan.actions),
         also_shows=tuple(new.id for new in made),
         messages=(*plan.messages, *(new.letter.original.id for new in made if new.letter.original)),
@@ -220,12 +230,8 @@ def _change_recipients(context: Context, job: Job, version: Ref) -> Plan:
         letter = letters.readdressed(draft.letter, people)
     else:
         letter = draft.letter
-    action = Revise(version, draft.account_id, letter)
-    new = Ref(draft.id, draft.version + 1)
-    if job.intent != "edit.recipient" and is_presented(draft, context):
-        change = " ".join([*letter.warnings, say_heading(context, letter)])
-        return offer(context, new, letter, change, action)
-    return read_back(context, new, letter, action)
+    change = " ".join([*letter.warnings, say_heading(context, letter)])
+    return revised(context, draft, letter, change="" if job.intent == "edit.recipient" else change)
 
 
 def _ask(context: Context, job: Job, question: str) -> Plan:

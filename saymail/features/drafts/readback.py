@@ -14,6 +14,7 @@ from saymail.arguments.insights import is_suspect_mail
 from saymail.arguments.on_show import message_in_focus
 from saymail.core.actions import Action
 from saymail.core.event_wording import say_meeting
+from saymail.core.file_wording import say_files
 from saymail.core.plan import Context, Plan
 from saymail.core.state import Mention, Ref, State
 from saymail.core.unsubscribe_wording import say_request
@@ -60,10 +61,19 @@ def read_back(
         lead,
         *letter.warnings,
         say_heading(context, letter),
-        as_sentence(for_the_ear(letter.text)),
+        f"Attached: {say_files(context, letter.files)}." if letter.files else "",
+        _say_words(letter),
         f"It is to go {say_time(when, context.now)}." if (when := planned(letter, context)) else "",
     )
-    return offer(context, draft, letter, " ".join(filter(None, parts)), *actions)
+    plan = offer(context, draft, letter, " ".join(filter(None, parts)), *actions)
+    return replace(plan, lead=lead)
+
+
+def _say_words(letter: Letter) -> str:
+    if (translation := letter.translated) is None:
+        return as_sentence(for_the_ear(letter.text))
+    back = as_sentence(for_the_ear(translation.back))
+    return f"It goes in {translation.language}. Translated back, it says: {back}"
 
 
 def planned(letter: Letter, context: Context) -> datetime | None:

@@ -6,12 +6,12 @@ from dataclasses import replace
 from drafting.composer import subject_for
 from drafting.reach import as_reached
 from drafting.recipients import among
-from drafting.rewording import with_attachment_warning
+from drafting.rewording import with_attachment_warning, with_files
 from drafting.senders import sender_named
 from mail.message import Message, Person
 from mail.sending.drafts import Draft, Letter
 from saymail.arguments.on_show import message_spoken_of
-from saymail.arguments.people import is_pronoun, match_name
+from saymail.arguments.people import is_pronoun, match_name, one_person
 from saymail.arguments.questions import as_argument, who_is_meant
 from saymail.arguments.spoken_names import other_than, tidied
 from saymail.core.listing import with_gaps
@@ -37,8 +37,26 @@ def readdress(context: Context, command: Readdress) -> Plan:
 def change_recipients(context: Context, command: Readdress, draft: Draft) -> Plan:
     names = command.person
     if command.verb == "to" and len(names) == 1:
+        if plan := _with_other_copy(context, names[0], draft):
+            return plan
         names = _with_namesake_replaced(names[0], draft.letter.to)
     return advance(context, Job(command.intent, names, changes=ref(draft)))
+
+
+def _with_other_copy(context: Context, name: str, draft: Draft) -> Plan | None:
+    """ "The other Sam", where Sam is only copied, changes that copy."""
+    letter, letters, other = draft.letter, context.letters, other_than(name)
+    copied = (*letter.cc, *letter.bcc)
+    wrong = tuple(person for person in copied if other and among(other, [person]))
+    if len(wrong) != 1 or among(other, letter.to):
+        return None
+    match = match_name(context, name, Job("edit.cc", people=wrong, changes=ref(draft)))
+    if not match.sure:
+        speech = f"I'm not sure who that is. Say take {other} off, and whom to copy instead."
+        return about_draft(context, draft, speech)
+    without = letters.without_copies(letter, _addresses(wrong))
+    is_blind = wrong[0] in letter.bcc
+    return _with_heading(context, draft, letters.with_copies(without, match.people[:1], is_blind))
 
 
 def _with_namesake_replaced(name: str, to: tuple[Person, ...]) -> tuple[str, ...]:
@@ -111,6 +129,9 @@ def _as_reply(context: Context, command: Readdress, draft: Draft) -> Plan:
         author = say_person(letter.original.author)
         speech = f"{UNCHANGED} It's a forward, so cancel it and say reply to {author}."
         return about_draft(context, draft, speech)
+    named = [name for name in command.person if not is_pronoun(name)]
+    if named and not among(tidied(named[0]), letter.to[:1]):  # "make it a reply to Corbin"
+        letter = context.letters.readdressed(letter, [one_person(context, named[0])])
     if (original := _message_to_answer(context, letter)) is None:
         speech = f"I have no mail from {say_person(letter.to[0])}, so it stays a new message."
         return about_draft(context, draft, with_gaps(context, speech))
@@ -202,13 +223,14 @@ def _in_thread(context: Context, letter: Letter, original: Message) -> Letter:
     """The same words and copies, as a reply."""
     letters = context.letters
     reply = replace(
-        letters.reply(original, letter.to[1:], letter.text).letter,
+        with_files(letters.reply(original, letter.to[1:], letter.text).letter, letter.files),
         greeting=letter.greeting,
         closing=letter.closing,
         signature=letter.signature,
         planned_for=letter.planned_for,
         verbatim=letter.verbatim,
         dictated=letter.dictated,
+        translation=letter.translation,
     )
     return letters.with_copies(letters.with_copies(reply, letter.cc), letter.bcc, blind=True)
 

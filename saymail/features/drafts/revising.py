@@ -10,10 +10,12 @@ from mail.sending.drafts import Draft, Letter
 from saymail.core.actions import Action
 from saymail.core.actions.drafts import Revise, TakeBack
 from saymail.core.command import Command
+from saymail.core.file_wording import say_files
 from saymail.core.plan import CHANGEABLE, Context, Plan, asking, saying
 from saymail.core.registry import Unresolved
 from saymail.core.state import Mention, Ref
 from saymail.core.wording import say_person, say_status
+from saymail.features.drafts.language import still_translated
 from saymail.features.drafts.readback import (
     about_draft,
     is_presented,
@@ -22,6 +24,7 @@ from saymail.features.drafts.readback import (
     ref,
     say_heading,
 )
+from saymail.language.languages import ENGLISH
 from saymail.language.spoken import as_sentence, for_the_ear, sentences, shortened
 
 Edit = TypeVar("Edit", bound=Command)
@@ -78,7 +81,12 @@ def _nothing_to_edit(context: Context) -> Plan:
 def led(plan: Plan, lead: str) -> Plan:
     """With words before its speech, which passengers hear too."""
     discreet = plan.discreet and f"{lead} {plan.discreet}".strip()
-    return replace(plan, speech=f"{lead} {plan.speech}".strip(), discreet=discreet)
+    return replace(
+        plan,
+        speech=f"{lead} {plan.speech}".strip(),
+        discreet=discreet,
+        lead=f"{lead} {plan.lead}".strip(),
+    )
 
 
 def ask(
@@ -96,14 +104,19 @@ def ask(
 
 
 def revised(
-    context: Context, draft: Draft, letter: Letter, *also: Action, change: str | None = None
+    context: Context,
+    draft: Draft,
+    letter: Letter,
+    *also: Action,
+    change: str | None = None,
+    lead: str = "",
 ) -> Plan:
     """`change` must say every new word; by default it is worked out. "" reads the whole draft."""
     if change is None and not (change := say_change(context, draft.letter, letter)):
-        return about_draft(context, draft, "It already says that.")
-    return present(
-        context, draft, letter, change, Revise(ref(draft), draft.account_id, letter), *also
-    )
+        return about_draft(context, draft, f"{lead} It already says that.".strip())
+    letter, note = still_translated(context, letter)
+    action, lead = Revise(ref(draft), draft.account_id, letter), f"{lead} {note}".strip()
+    return present(context, draft, letter, "" if note else change, action, *also, lead=lead)
 
 
 def present(
@@ -111,26 +124,37 @@ def present(
 ) -> Plan:
     """Only the change is read, if the user has heard the version that it changes."""
     new = Ref(draft.id, draft.version + 1)
-    if not (change and is_presented(draft, context)):
+    is_new_translation = letter.translated not in (None, draft.letter.translated)
+    if is_new_translation or not (change and is_presented(draft, context)):
         return read_back(context, new, letter, *actions, lead=lead)
     warnings = [w for w in letter.warnings if w not in draft.letter.warnings and w not in change]
-    return offer(context, new, letter, for_the_ear(" ".join([lead, change, *warnings])), *actions)
+    speech = for_the_ear(" ".join([lead, change, *warnings]))
+    return replace(offer(context, new, letter, speech, *actions), lead=lead)
 
 
 def say_change(context: Context, old: Letter, new: Letter) -> str:
     parts = []
-    if (old.sender, old.to, old.cc, old.bcc) != (new.sender, new.to, new.cc, new.bcc):
+    is_moved = old.original != new.original
+    if is_moved or (old.sender, old.to, old.cc, old.bcc) != (new.sender, new.to, new.cc, new.bcc):
+        parts += ["It's a new message now."] if is_moved and not new.original else []
         parts.append(say_heading(context, new))
+    if old.translation != new.translation:
+        parts.append(f"It goes in {new.translation.language if new.translation else ENGLISH}.")
     follows = all(one.subject == subject_for(one.text, "") for one in (old, new))
-    if old.subject != new.subject and not follows:
+    if old.subject != new.subject and not (follows or is_moved):
         parts.append(as_sentence(f"The subject is now: {new.subject}"))
-    parts += _say_text(sentences(old.text), sentences(new.text))
+    heard = [] if old.translated and not new.translation else sentences(old.text)
+    parts += _say_text(heard, sentences(new.text))
     for verb, noun, was, now in (
         ("opens", "greeting", old.greeting, new.greeting),
         ("ends", "sign-off", old.closing, new.closing),
     ):
         if was != now:
             parts.append(as_sentence(f"It {verb}: {now.rstrip(' -')}") if now else f"No {noun}.")
+    if gone := [file for file in old.files if file not in new.files]:
+        parts.append(f"Took off: {say_files(context, gone)}.")
+    if come := [file for file in new.files if file not in old.files]:
+        parts.append(f"Attached: {say_files(context, come)}.")
     if old.signature != new.signature:
         parts.append("Your signature is back." if new.signature else "No signature.")
     return " ".join(parts)
@@ -143,7 +167,7 @@ def _say_text(old: list[str], new: list[str]) -> list[str]:
     if any(kind == "replace" and b - a > d - c for kind, a, b, c, d in changes):
         gone, come = [], list(map(as_sentence, new))  # or what was lost would go unsaid
     parts = [f"Took out: {' '.join(as_sentence(shortened(g, 12)) for g in gone)}"] if gone else []
-    is_added = all(op[0] == "insert" for op in changes)
+    is_added = old and all(op[0] == "insert" for op in changes)
     return (
         [*parts, f"{'Added' if is_added else 'Now it says'}: {' '.join(come)}"] if come else parts
     )

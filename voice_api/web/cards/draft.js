@@ -1,9 +1,10 @@
 // A draft: read it, edit it in place, send it, undo that, or park it.
 
-import { serverNow } from "../api.js";
+import { call, serverNow } from "../api.js";
 import { kept } from "../device.js";
 import { button, h, icon, withValue } from "../dom.js";
 import { clock, day, heading, nameOf, tag } from "../format.js";
+import { dismiss, notify } from "../notices.js";
 import { event, warning } from "./lists.js";
 import { aboutRecipient } from "./research.js";
 
@@ -29,6 +30,7 @@ export class DraftView {
   isEditing = false;
   #act;
   #isSaving = false;
+  #picker = null;
   #timer = 0;
 
   constructor(act) {
@@ -85,6 +87,22 @@ export class DraftView {
     body.focus();
   }
 
+  /** The picker is kept off the card, which may be drawn again while it is open. */
+  #pickFile() {
+    const onchange = async ({ target: { files: [file] } }) => {
+      if (!file) return;
+      notify("attaching", `Uploading ${file.name}…`, {});
+      try {
+        const { id } = await call("POST", `files?name=${encodeURIComponent(file.name)}`, file);
+        this.#act.press("attach", this.card, { file: id });
+      } catch (error) {
+        notify("error", `${file.name} was not attached. ${error.message}`);
+      }
+      dismiss("attaching");
+    };
+    (this.#picker = h("input", { type: "file", onchange })).click();
+  }
+
   #fill(...content) {
     const { to, cc, bcc, sender } = this.card;
     const line = (label, people) =>
@@ -109,6 +127,7 @@ export class DraftView {
       "div.actions",
       press(card.status === "failed" ? "Send again" : "Send", "send", "primary"),
       !card.event && !card.unsubscribe && button("Edit", () => this.#edit()),
+      !card.event && !card.unsubscribe && button("Attach", () => this.#pickFile()),
       !card.parked && press("Park", "park"),
       press("Discard", "discard"),
     );
