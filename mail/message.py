@@ -67,6 +67,8 @@ class Content:
     """The mailing list that it came through."""
     delivered_to: tuple[str, ...] = field(default=(), kw_only=True)
     """The addresses that servers delivered it to, which To and Cc need not name."""
+    utc_offset_min: int | None = field(default=None, kw_only=True)
+    """How far its sender's clock was ahead of UTC, if its Date header says."""
 
 
 @dataclass(frozen=True)

@@ -61,6 +61,7 @@ messages = Table(
     Column("subject", Text, nullable=False),
     Column("subject_key", String, nullable=False),
     Column("date", Instant, nullable=False),
+    Column("utc_offset_min", Integer),
     Column("kind", String, nullable=False),
     Column("from_me", Boolean, nullable=False),
     Column("to_me", Boolean, nullable=False),

@@ -117,7 +117,7 @@ def make_parts(tmp_path, models, clock, demo_home, database_kind, request):
                 options = {"database_url": url, "secret_key": "k" * 32} | options
             elif demo:
                 shutil.copytree(demo_home, home)
-            parts = Parts(Settings(home=home, time_zone="UTC", **options), clock)
+            parts = Parts(Settings(home=home, **{"time_zone": "UTC"} | options), clock)
             parts.interpreter, parts.encoder = models.interpreter, models.encoder
             parts.comprehension, parts.composer = models.comprehension, models.composer
             made.append(parts)

@@ -26,6 +26,8 @@ def worded(clauses: Sequence[Clause], setting: Setting = _NOTHING_KNOWN) -> str:
     for at, one in enumerate(clauses):
         if _is_bare(one) and one.act == "nudge" and any(said[at + 1 :]):
             said[at] = said[at].removesuffix(f" {ANY_NEWS}")
+        if _is_bare(one) and one.act == "hand_off" and "?" in "".join(said[at + 1 :]):
+            said[at] = standing(one.act, "before_question", setting)
         if _is_bare(one) and one.act == "thank" and _THANKS.search(" ".join(said[:at])):
             said[at] = ""
     if clauses and not _THANKS.search(" ".join(said)) and _answers_the_mail(clauses[0], setting):

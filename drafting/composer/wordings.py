@@ -2,6 +2,7 @@
 
 import re
 import tomllib
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
@@ -51,6 +52,12 @@ def standing(act: Act, part: str, setting: Setting) -> str:
         if all(blanks[name] for name in needed):
             return _filled(wording, setting, **blanks)
     return ""
+
+
+def offer(times: Sequence[str], purpose: str, setting: Setting) -> str:
+    """`purpose` opens with a preposition: "for a call"."""
+    wording = _table()["offer_times"]["free"]["several" if times[1:] else "one"]
+    return _filled(wording, setting, times=listed(times, "or"), words=purpose)
 
 
 def suggested(kind: Kind) -> list[Clause]:

@@ -7,7 +7,7 @@ import icalendar
 import recurring_ical_events
 
 from mail.calendars import ics
-from mail.calendars.events import Event
+from mail.calendars.events import Event, Move
 from mail.message import Person
 
 _MARGIN = timedelta(days=2)
@@ -61,21 +61,41 @@ def answer(
     document: ics.Document, which: str, me: str, given: str, up_to: int | None = None
 ) -> None:
     """For one occurrence, or with no `which` for all. Revisions after `up_to` stay unanswered."""
-    if not which:
-        parts = document.walk("VEVENT")
-    elif part := override(document, which):
-        parts = [part]
-    else:
-        found = recurring_ical_events.of(document).between(*around(ics.unstamp(which)))
-        parts, master = [one for one in found if which_of(one) == which][:1], ics.master(document)
-        for part in parts:
-            for name in ("DTSTART", "DTEND", "RECURRENCE-ID"):
-                add_time(part, name, part.pop(name).dt, master)
-            part["SEQUENCE"] = ics.sequence(master)  # so that the organizer's next change wins
-        document.subcomponents += parts
-    for part in parts:
+    for part in _set_apart(document, which) if which else document.walk("VEVENT"):
         if up_to is None or ics.sequence(part) <= up_to:
             set_status(part, me, given.upper())
+
+
+def move(document: ics.Document, change: Move, now: datetime) -> None:
+    """Everything else about the event stays. At a new time, its guests have yet to answer."""
+    event, which = change.moved, change.event.recurrence_id
+    [part] = _set_apart(document, which) if which else [ics.master(document)]
+    old = {"DTSTART": (ics.master(document) or part)["DTSTART"]}
+    for name in ("DTSTART", "DTEND", "DURATION", "DTSTAMP"):
+        part.pop(name, None)
+    for name, moment in (("DTSTART", event.start), ("DTEND", event.end)):
+        add_time(part, name, moment.date() if event.all_day else moment, old)
+    for name, text in change.texts.items():
+        part["SUMMARY" if name == "title" else "LOCATION"] = icalendar.vText(text)
+    part.add("DTSTAMP", now.astimezone(UTC))
+    part["SEQUENCE"] = max(event.sequence, ics.sequence(part) + 1)
+    for guest in change.reaches if change.changes_time else ():
+        if _attendee(part, guest.address) is not None:
+            set_status(part, guest.address, "NEEDS-ACTION")
+
+
+def _set_apart(document: ics.Document, which: str) -> list[Any]:
+    """The occurrence's own part, which is made if it has none. Empty if it does not occur."""
+    if part := override(document, which):
+        return [part]
+    found = recurring_ical_events.of(document).between(*around(ics.unstamp(which)))
+    parts, master = [one for one in found if which_of(one) == which][:1], ics.master(document)
+    for part in parts:
+        for name in ("DTSTART", "DTEND", "RECURRENCE-ID"):
+            add_time(part, name, part.pop(name).dt, master)
+        part["SEQUENCE"] = ics.sequence(master)  # so that the organizer's next change wins
+    document.subcomponents += parts
+    return parts
 
 
 def status_of(part: Any, me: str) -> str:

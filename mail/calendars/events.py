@@ -1,8 +1,8 @@
 """Events and changes to them, as the other rooms see them."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
-from typing import Literal
+from typing import Any, Literal
 from zoneinfo import ZoneInfo
 
 from mail.message import Person
@@ -54,6 +54,8 @@ class Event:
     """Empty for an invitation that was read from a message."""
     zone_unknown: bool = False
     """Its times are as written, in a zone that cannot be worked out. Say so with them."""
+    description: str = ""
+    """Only of the user's own iCalendar meetings: an update by mail replaces the guests' copy."""
 
     @property
     def repeats(self) -> bool:
@@ -142,13 +144,60 @@ class Rsvp(_OnEvent):
     event: Event
     answer: Answer
     series: bool = False
+    note: str = ""
+    """For the organizer."""
 
     @property
     def reaches(self) -> tuple[Person, ...]:
         return (self.event.organizer,) if self.event.organizer else ()
 
 
-Change = Add | Cancel | Rsvp
+@dataclass(frozen=True)
+class Move(_OnEvent):
+    """Gives one occurrence of the user's own meeting another time, title or place."""
+
+    event: Event
+    to: Add
+    """How it is to be. The guests stay those of `event`."""
+    series: bool = False
+
+    @property
+    def reaches(self) -> tuple[Person, ...]:
+        return Cancel(self.event).reaches
+
+    @property
+    def changes_time(self) -> bool:
+        return not at_same_time(self.event, self.to)
+
+    @property
+    def moved(self) -> Event:
+        """The event afterwards."""
+        return replace(
+            self.event,
+            **{name: getattr(self.to, name) for name in ("start", "end", "all_day")},
+            **self.texts,
+            sequence=self.event.sequence + 1,
+            zone_unknown=False,
+        )
+
+    @property
+    def texts(self) -> dict[str, Any]:
+        """Of the title and location, those that change."""
+        new = {"title": self.to.title, "location": self.to.location}
+        return {name: text for name, text in new.items() if text != getattr(self.event, name)}
+
+
+Change = Add | Cancel | Rsvp | Move
+
+
+def at_same_time(one: Event | Add, other: Event | Add) -> bool:
+    def times(event: Event | Add) -> list[object]:
+        return [
+            moment.date() if event.all_day else moment.timestamp()
+            for moment in (event.start, event.end)
+        ]
+
+    return times(one) == times(other)
 
 
 @dataclass(frozen=True)

@@ -19,6 +19,7 @@ from mail.calendars.events import (
     Change,
     ChangeRefused,
     Event,
+    Move,
     Response,
     one_line,
 )
@@ -90,8 +91,11 @@ class GoogleCalendar:
                 return self._event(self._once("insert", body=_new_event(change), **options))
             if isinstance(change, Cancel):
                 self._once("delete", eventId=change.target, **options)
+            elif isinstance(change, Move):
+                self._once("patch", eventId=change.target, body=_moved(change), **options)
             else:
                 me = {"email": change.event.me, "responseStatus": change.answer}
+                me |= {"comment": change.note} if change.note else {}
                 body = {"attendeesOmitted": True, "attendees": [me]}
                 self._once("patch", eventId=change.target, body=body, **options)
         return None
@@ -175,6 +179,13 @@ def _moment(item: Json) -> datetime:
     if "dateTime" in item:
         return datetime.fromisoformat(item["dateTime"]).astimezone(UTC)
     return datetime.fromisoformat(item["date"])
+
+
+def _moved(move: Move) -> Json:
+    """A patch is merged with what is there, so the other kind of time must be cleared."""
+    new, cleared = _new_event(move.to), {"date": None, "dateTime": None}
+    texts = {"summary" if name == "title" else name: text for name, text in move.texts.items()}
+    return texts | {edge: cleared | new[edge] for edge in ("start", "end") if move.changes_time}
 
 
 def _new_event(add: Add) -> Json:

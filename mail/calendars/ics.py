@@ -261,4 +261,7 @@ def _event(name: str, part: Any, repeats: bool, own: Sequence[str]) -> Event:
         recurrence_id=which,
         sequence=sequence(part),
         zone_unknown=_has_unknown_zone(part),
+        description=str(first(part, "DESCRIPTION")).replace("\0", "")
+        if is_mine and invited
+        else "",
     )

@@ -15,7 +15,7 @@ import icalendar
 
 from mail.calendars import ics
 from mail.calendars.editing import address_of, set_status, which_of
-from mail.calendars.events import Add, Cancel, Change, Event, Revision
+from mail.calendars.events import Add, Cancel, Change, Event, Move, Revision
 from mail.calendars.revisions import ORGANIZERS_OWN, merged
 from mail.calendars.rules import rule_of
 from mail.calendars.uids import by_uid
@@ -26,6 +26,7 @@ LOOK_AHEAD = timedelta(days=360)
 """Within what a calendar's local copy covers."""
 
 _ANY_OFFSET = timedelta(hours=15)
+_ASKED = {"PARTSTAT": "NEEDS-ACTION", "RSVP": "TRUE"}
 _MOST_PARTS = 3
 _LARGEST_BYTES = 1_000_000
 
@@ -41,7 +42,8 @@ def itip(change: Change, now: datetime) -> Itip:
     """What to mail to those whom the change reaches, where the calendar does not tell them."""
     if isinstance(change, Add):
         return _message("REQUEST", new_event(change, now))
-    event, me = change.event, Person("", change.event.me)
+    event = change.moved if isinstance(change, Move) else change.event
+    me = Person("", event.me)
     part = _part(event.uid, event.title, now)
     if not (change.series and event.repeats):
         start, end = (
@@ -58,6 +60,18 @@ def itip(change: Change, now: datetime) -> Itip:
             part.add("ATTENDEE", address_of(person))
         return _message("CANCEL", ics.new_document([part]))
     part.add("SEQUENCE", event.sequence)
+    if isinstance(change, Move):
+        for name, text in (("LOCATION", event.location), ("DESCRIPTION", event.description)):
+            if text:
+                part.add(name, text)
+        part.add("ATTENDEE", address_of(me, PARTSTAT="ACCEPTED", ROLE="CHAIR"))
+        for guest in event.attendees:
+            is_asked = change.changes_time or guest.response == "none"
+            status = _ASKED if is_asked else {"PARTSTAT": guest.response.upper()}
+            part.add("ATTENDEE", address_of(guest.person, **status))
+        return _message("REQUEST", ics.new_document([part]))
+    if change.note:
+        part.add("COMMENT", change.note)
     part.add("ATTENDEE", address_of(me, PARTSTAT=change.answer.upper()))
     return _message("REPLY", ics.new_document([part]))
 
@@ -122,7 +136,7 @@ def new_event(add: Add, now: datetime) -> ics.Document:
         part.add("ORGANIZER", address_of(add.organizer))
         part.add("ATTENDEE", address_of(add.organizer, PARTSTAT="ACCEPTED", ROLE="CHAIR"))
         for person in add.attendees:
-            part.add("ATTENDEE", address_of(person, PARTSTAT="NEEDS-ACTION", RSVP="TRUE"))
+            part.add("ATTENDEE", address_of(person, **_ASKED))
     document = ics.new_document([part])
     ics.define_zones(document, add.start)
     return document

@@ -10,7 +10,17 @@ from sqlalchemy import ColumnElement, or_, select
 
 from mail.accounts import Account
 from mail.calendars.agenda import EVENT_JSON, Agenda, Calendar, in_zone
-from mail.calendars.events import CHANGED, Add, Cancel, Change, ChangeRefused, Event, Rsvp
+from mail.calendars.events import (
+    CHANGED,
+    Add,
+    Cancel,
+    Change,
+    ChangeRefused,
+    Event,
+    Move,
+    Rsvp,
+    at_same_time,
+)
 from mail.calendars.provider import (
     CalendarProvider,
     DocumentCalendar,
@@ -152,6 +162,8 @@ class Keeper:
             if not _is_made(change, event):
                 _check_unchanged(change, event)
                 event = provider.write(change)
+            elif isinstance(change, Rsvp) and change.note and self._notifies(change):
+                raise ChangeRefused("You have given that answer already, so the note did not go.")
         self._show(change, event)
         added = event if isinstance(change, Add) else None
         return added and replace(added, calendar_id=change.calendar_id)
@@ -165,6 +177,10 @@ class Keeper:
         if made := declined or _is_made(change, event):
             self._show(change, event)
         return made
+
+    def _notifies(self, change: Change) -> bool:
+        calendar = self._agenda.calendar(change.calendar_id)
+        return calendar is not None and calendar.notifies
 
     def _provider(self, change: Change) -> CalendarProvider:
         if (calendar := self._agenda.calendar(change.calendar_id)) is None:
@@ -192,6 +208,8 @@ class Keeper:
                 stored = (EVENT_JSON.validate_python(row[0]) for row in rows)
                 answered = (replace(one, response=change.answer) for one in stored)
                 self._store.insert(events, *(_row(calendar_id, one) for one in answered))
+            elif isinstance(change, Move):
+                self._store.insert(events, _row(calendar_id, _as_provided(change.moved)))
 
     def _replace(self, calendar_id: str, rows: dict[str, dict[str, Any]]) -> None:
         """Writes only what differs, so that the write lock is held briefly."""
@@ -210,7 +228,19 @@ class Keeper:
 def _is_made(change: Change, event: Event | None) -> bool:
     if isinstance(change, Rsvp):
         return event is not None and event.response == change.answer
+    if isinstance(change, Move):
+        return (
+            event is not None
+            and at_same_time(in_zone(event, change.to.start.tzinfo or UTC), change.to)
+            and all(getattr(event, name) == text for name, text in change.texts.items())
+        )
     return (event is None) == isinstance(change, Cancel)
+
+
+def _as_provided(event: Event) -> Event:
+    """Whole days have no zone."""
+    start, end = (moment.replace(tzinfo=None) for moment in (event.start, event.end))
+    return replace(event, start=start, end=end) if event.all_day else event
 
 
 def _check_unchanged(change: Change, event: Event | None) -> None:
@@ -221,6 +251,8 @@ def _check_unchanged(change: Change, event: Event | None) -> None:
         raise ChangeRefused("That event is no longer on the calendar.")
     if isinstance(change, Rsvp) and not change.reaches:
         raise ChangeRefused("That is your own event, so there is nobody to answer.")
+    if isinstance(change, Move) and event.organizer:
+        raise ChangeRefused("Only its organizer can move that.")
     agreed, start = {person.address for person in change.reaches}, change.event.start
     others = [one for one in replace(change, event=event).reaches if one.address not in agreed]
     moved = in_zone(event, start.tzinfo or UTC).start.timestamp() != start.timestamp()

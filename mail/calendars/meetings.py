@@ -1,4 +1,4 @@
-"""An invitation, an answer to one or a cancellation, as a letter carries it through the gate."""
+"""An invitation, an answer, a move or a cancellation, as a letter carries it through the gate."""
 
 from dataclasses import dataclass
 from datetime import datetime
@@ -7,13 +7,15 @@ from typing import Annotated, Any
 from pydantic import Discriminator, Tag
 
 from mail.calendars.agenda import Agenda
-from mail.calendars.events import Add, Cancel, Event, Rsvp
+from mail.calendars.events import Add, Cancel, Event, Move, Rsvp
 from saymail.language.repeats import Repeat
 
 
 def _kind(change: Any) -> str:
-    """A stored answer has every field of a cancellation, and must never be read as one."""
+    """A stored answer or move has every field of a cancellation, and must never be read as one."""
     fields = change if isinstance(change, dict) else vars(change)
+    if "to" in fields:
+        return "move"
     return "rsvp" if "answer" in fields else "cancel" if "event" in fields else "add"
 
 
@@ -22,7 +24,8 @@ class Meeting:
     change: Annotated[
         Annotated[Add, Tag("add")]
         | Annotated[Cancel, Tag("cancel")]
-        | Annotated[Rsvp, Tag("rsvp")],
+        | Annotated[Rsvp, Tag("rsvp")]
+        | Annotated[Move, Tag("move")],
         Discriminator(_kind),
     ]
     repeat: Repeat | None = None
@@ -31,6 +34,8 @@ class Meeting:
 
     @property
     def event(self) -> Add | Event:
+        if isinstance(self.change, Move):
+            return self.change.moved
         return self.change if isinstance(self.change, Add) else self.change.event
 
     def goes_by_calendar(self, agenda: Agenda) -> bool:

@@ -14,6 +14,7 @@ from mail.calendars.events import (
     Change,
     ChangeRefused,
     Event,
+    Move,
     Response,
     Rsvp,
     one_line,
@@ -65,7 +66,10 @@ class OutlookCalendar:
                 return self._event(as_json(graph.post_json(path("events"), _new_event(change))))
             if isinstance(change, Rsvp):
                 action = path("events", change.target, _ACTIONS[change.answer])
-                graph.post_json(action, {"sendResponse": True})
+                note = {"comment": change.note} if change.note else {}
+                graph.post_json(action, {"sendResponse": True} | note)
+            elif isinstance(change, Move):  # Graph tells the attendees unasked
+                graph.post_json(path("events", change.target), _moved(change), "PATCH")
             elif change.reaches:
                 graph.post_json(path("events", change.target, "cancel"), {})
             else:
@@ -150,6 +154,13 @@ def _uid(object_id: str) -> str:
 def _days_zone(add: Add) -> str:
     """Outlook keeps whole days as the hours between two midnights, in the zone that it is given."""
     return add.zone or zone_like(add.start.tzinfo or UTC, add.start) or "UTC"
+
+
+def _moved(move: Move) -> Json:
+    names = ["subject" if name == "title" else name for name in move.texts]
+    names += ["start", "end", "isAllDay"] if move.changes_time else []
+    new = _new_event(move.to)
+    return {name: new[name] for name in names}
 
 
 def _new_event(add: Add) -> Json:

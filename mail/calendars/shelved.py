@@ -8,7 +8,7 @@ from typing import Protocol
 
 from mail.calendars import editing, ics
 from mail.calendars.agenda import Calendar
-from mail.calendars.events import Add, Cancel, Change, ChangeRefused, Event, Rsvp
+from mail.calendars.events import Add, Cancel, Change, ChangeRefused, Event, Move, Rsvp
 from mail.calendars.itip import new_event
 from mail.calendars.provider import Edit, Incomplete
 from mail.message import Person
@@ -83,6 +83,10 @@ class ShelvedCalendar:
                 raise ChangeRefused("The calendar's server cannot answer for that address.")
             which = "" if change.whole else change.event.recurrence_id
             editing.answer(document, which, change.event.me, change.answer)
+        elif isinstance(change, Move):
+            if self._notifies and change.event.me not in self._known_as:
+                raise ChangeRefused("The calendar's server cannot write from that address.")
+            editing.move(document, change, now)
         elif not change.whole:
             if self._notifies and change.event.organizer:
                 raise ChangeRefused("Removing that would tell its organizer; decline it instead.")

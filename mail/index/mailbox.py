@@ -166,6 +166,7 @@ def message_of(row: AnyRow) -> Message:
         signs=tuple(row.signs),
         flagged=row.flagged,
         via=Person(**row.via) if row.via else None,
+        utc_offset_min=row.utc_offset_min,
         delivered_to=tuple(row.delivered_to or ()),
         documents=tuple(row.documents or ()),
     )

@@ -228,6 +228,7 @@ def _row(content: Content) -> _Row:
         "subject": content.subject,
         "subject_key": subject_key(content),
         "date": content.date,
+        "utc_offset_min": content.utc_offset_min,
         "kind": content.kind,
         "text": content.text,
         "spoken": content.spoken,

@@ -22,6 +22,7 @@ _SURNAME_FIRST = re.compile(r"([\w' -]{1,60}, [\w.' -]{1,60})<([^<>@\s]++@[^<>\s
 _VIA = re.compile(r"(?P<author>.+?) via (?P<relay>.+)")
 _VIA_IN_BRACKETS = re.compile(r"(?P<author>.+?) ?[(\[](?:\S+ )?via (?P<relay>.+)[)\]]", re.I)
 _BRACKETS = re.compile(r"(?P<author>.+?) ?\((?P<relay>[^()]+)\)")
+_OFFSET = re.compile(r":\d\d ([+-])(0\d|1[0-4])(00|30|45)\b")
 _MOST_REPEATS = 20
 _LONGEST_ENCODED = 10_000
 _ZONES = {"BST": "+0100", "CET": "+0100", "MET": "+0100", "CEST": "+0200", "EET": "+0200"}
@@ -74,6 +75,13 @@ class Headers:
             return date
         stamps = (value.rpartition(";")[2] for value in self._all("received"))
         return next(filter(None, map(_date, stamps)), None)
+
+    def utc_offset_min(self) -> int | None:
+        """In a date, "-0000" says that the zone is not known."""
+        found = _OFFSET.search(self._raw("date")[:200])
+        if found is None or found[0].endswith("-0000"):
+            return None
+        return (int(found[2]) * 60 + int(found[3])) * (1 if found[1] == "+" else -1)
 
     def _raw(self, name: str) -> str:
         return next(self._all(name), "")

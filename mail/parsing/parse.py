@@ -107,6 +107,7 @@ def _envelope(headers: Headers, fallback_date: datetime) -> Content:
         reply_to=headers.people("reply-to"),
         subject=headers.text("subject")[:1000],
         date=headers.date() or fallback_date,
+        utc_offset_min=headers.utc_offset_min(),
         text="",
         spoken="",
         attachments=(),

@@ -5,9 +5,10 @@ the calendar follows once that has gone: so it never shows a meeting that nobody
 """
 
 from dataclasses import dataclass
+from datetime import UTC
 
 from mail.calendars.agenda import Agenda
-from mail.calendars.events import Change, ChangeRefused, Rsvp
+from mail.calendars.events import CHANGED, Change, ChangeRefused, Move, Rsvp, at_same_time
 from mail.calendars.invitations import Invitations
 from mail.calendars.keeper import Keeper
 from mail.providers import ProviderError
@@ -26,10 +27,16 @@ class Meetings:
         return meeting.change if meeting and meeting.goes_by_calendar(self.agenda) else None
 
     def check(self, draft: Draft) -> None:
-        """Raises `ProviderError` if its calendar has gone since it was confirmed."""
-        calendar_id = draft.letter.meeting.change.calendar_id if draft.letter.meeting else ""
-        if calendar_id and self.agenda.calendar(calendar_id) is None:
+        """Raises `ProviderError` if its calendar has gone, or a meeting to move has changed."""
+        change = draft.letter.meeting.change if draft.letter.meeting else None
+        if change and change.calendar_id and self.agenda.calendar(change.calendar_id) is None:
             raise ProviderError("Its calendar is no longer connected.")
+        if isinstance(change, Move):  # an update would bring a cancelled meeting back
+            heard = change.event
+            held = self.agenda.get(change.calendar_id, heard.key, heard.start.tzinfo or UTC)
+            is_same = held and at_same_time(held, heard) and held.sequence <= heard.sequence
+            if not (held and is_same and Move(held, change.to).reaches == change.reaches):
+                raise ProviderError(CHANGED)
 
     def record(self, draft: Draft) -> bool:
         """Puts what a mail told people on the calendar. False if that must be tried again."""

@@ -26,6 +26,12 @@ def days_between(first: date, end: date, weekends: bool = True) -> list[date]:
     return days if weekends else [day for day in days if day.weekday() < 5] or days
 
 
+def not_away(events: Sequence[Event], days: Sequence[date]) -> list[date]:
+    """Without the days of an all-day event that is marked busy."""
+    away = [(e.start.date(), e.end.date()) for e in events if e.all_day and e.busy]
+    return [day for day in days if not any(first <= day < end for first, end in away)]
+
+
 def windows(days: Iterable[date], hours: tuple[time, time], now: datetime) -> list[Stretch]:
     """What is still to come of these hours on each day. They may run past midnight."""
     overnight = timedelta(days=hours[1] <= hours[0])

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from datetime import datetime, timedelta
 
 from mail.calendars.agenda import Agenda
-from mail.calendars.events import Add, Cancel, Event
+from mail.calendars.events import Add, Cancel, Event, Move
 from mail.calendars.invitations import Invitations
 from mail.calendars.meetings import Meeting
 from mail.triage.free_time import clashes, length_of, midnight
@@ -89,8 +89,8 @@ def say_start(context: Context, event: Event | Add, with_day: bool = True) -> st
 def say_clashes(context: Context, event: Event | Add, but: Event | None = None) -> str:
     """Empty if nothing is in its way."""
     start, end = (moment.astimezone(context.now.tzinfo) for moment in (event.start, event.end))
-    own = {event.uid, but.uid if but else ""}
-    near = [e for e in events_between(context, start, end) if e.uid not in own]
+    near = [e for e in events_between(context, start, end) if e.uid != event.uid]
+    near = [e for e in near if not (but and (e.uid, e.start) == (but.uid, but.start))]
     if isinstance(event, Event) and not event.calendar_id:
         near = [e for e in near if as_invited(context, e).uid != event.uid]
     if event.all_day:
@@ -135,10 +135,34 @@ def say_meeting(context: Context, meeting: Meeting, who: str) -> str:
     change = meeting.change
     if isinstance(change, Add):
         return say_proposal(context, meeting, who)
+    if isinstance(change, Move):
+        return _say_move(context, change, who)
     what, when = say_title(context, change.event), say_start(context, change.event)
     if change.event.repeats:
         when = f"the whole series, next {when}" if change.series else f"only {when}"
     if isinstance(change, Cancel):
         return f"Cancel {what}, {when}, and tell {who}?"
     clash = "" if change.answer == "declined" else say_clashes(context, change.event)
-    return f"{clash} {_ANSWERS[change.answer]} {what} from {who}, {when}?".strip()
+    note = f"Your note says: {as_sentence(for_the_ear(change.note))}" if change.note else ""
+    question = f"{_ANSWERS[change.answer]} {what} from {who}, {when}?"
+    return " ".join(filter(None, (clash, note, question)))
+
+
+def _say_move(context: Context, move: Move, who: str) -> str:
+    old, new = move.event, move.to
+    what, was = say_title(context, old), say_start(context, old)
+    what += ", this time only," if old.repeats else ""
+    length = length_of(new.start, new.end)
+    is_resized = not new.all_day and (old.all_day or length != length_of(old.start, old.end))
+    details = [
+        f"make it {say_length(length)}" if is_resized else "",
+        f"call it '{for_the_ear(new.title)}'" if "title" in move.texts else "",
+        f"hold it at {for_the_ear(new.location)}" if "location" in move.texts else "",
+    ]
+    if (now := say_start(context, new)) == was:
+        opening = f"Keep {what} {was}"
+    else:
+        opening = f"Move {what} from {was.removeprefix('on ')} to {now.removeprefix('on ')}"
+    doubts = say_gaps(context, new.start, new.end), say_clashes(context, new, old)
+    question = ", ".join(filter(None, (opening, *details, f"and tell {who}?")))
+    return " ".join(filter(None, (*(doubts if move.changes_time else ()), question)))

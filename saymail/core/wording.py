@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from datetime import datetime
 
-from mail.calendars.events import Add, Cancel
+from mail.calendars.events import Add, Cancel, Move
 from mail.message import Person, bare_subject
 from mail.sending.drafts import Draft
 from saymail.language.pronouncing import names_instead
@@ -56,7 +56,9 @@ def say_draft(draft: Draft) -> str:
     noun = "forward" if letter.forwards else "reply" if letter.original else "message"
     if letter.meeting:
         change = letter.meeting.change
-        noun = {Add: "invitation", Cancel: "cancellation"}.get(type(change), "answer")
+        noun = {Add: "invitation", Cancel: "cancellation", Move: "update"}.get(
+            type(change), "answer"
+        )
     return f"{noun} to {say_people(letter.to)}"
 
 

@@ -23,7 +23,7 @@ PAGE = 3
 
 class Book:
     def __init__(self):
-        self.entries, self.told = {}, []
+        self.entries, self.told, self.notes = {}, [], []
 
     def held(self):
         """Each occurrence's title, start and end, as the calendar's own programs show them."""
@@ -83,7 +83,25 @@ class GoogleBook(Book):
                 one.cancelled = True
             tell("cancel", entry)
             return 204, b""
-        if method == "PATCH":
+        if method == "PATCH" and "attendees" not in given:
+            if "start" in given:
+                old = self._json(entry)
+                edges = [old[edge] | given[edge] for edge in ("start", "end")]
+                if any(one.get("date") and one.get("dateTime") for one in edges):
+                    return gmail_server.error(400, "invalid")
+                start, end = (
+                    date.fromisoformat(one["date"])
+                    if one.get("date")
+                    else datetime.fromisoformat(one["dateTime"])
+                    for one in edges
+                )
+                entry.start, entry.length = start, end - start
+            entry.own_uid = entry.uid
+            entry.title = given.get("summary", entry.title)
+            entry.location = given.get("location", entry.location)
+            tell("update", entry)
+        elif method == "PATCH":
+            self.notes += [one["comment"] for one in given["attendees"] if "comment" in one]
             answers = {one["email"]: one["responseStatus"] for one in given["attendees"]}
             for one in self.family(id):
                 one.invited = (one.invited if given.get("attendeesOmitted") else {}) | answers
@@ -173,7 +191,10 @@ class GraphBook(Book):
                     return outlook_graph.error(400, "ErrorInvalidRequest")
                 self._erase(id)
                 return 204 if method == "DELETE" else 202, b""
+            case "PATCH", ["events", id]:
+                return 200, self._json(self._update(self.entries[id], json.loads(body)))
             case "POST", ["events", id, action]:
+                self.notes += filter(None, [json.loads(body).get("comment")])
                 answer = {"accept": "accepted", "decline": "declined"}.get(action, "tentative")
                 if json.loads(body)["sendResponse"]:
                     self.tell(answer, self.entries[id])
@@ -209,14 +230,22 @@ class GraphBook(Book):
             page["@odata.nextLink"] = f"{self.url}/me/calendarView?{rest}"
         return 200, page
 
+    def _update(self, entry, given):
+        if "start" in given:
+            start, end = map(_graph_time, (given["start"], given["end"]))
+            entry.start = start.date() if given["isAllDay"] else start
+            entry.length, entry.zone = end - start, start.tzinfo
+        entry.own_uid = entry.uid
+        entry.title = given.get("subject", entry.title)
+        entry.location = given.get("location", {}).get("displayName", entry.location)
+        self.tell("update", entry)
+        return entry
+
     def _create(self, given):
         for id, transaction in self.transactions.items():
             if transaction == given["transactionId"]:
                 return self.entries[id]
-        start, end = (
-            datetime.fromisoformat(one["dateTime"]).replace(tzinfo=ZoneInfo(one["timeZone"]))
-            for one in (given["start"], given["end"])
-        )
+        start, end = map(_graph_time, (given["start"], given["end"]))
         assert not given["isAllDay"] or start.time() == end.time() == time()
         invited = {one["emailAddress"]["address"]: "none" for one in given["attendees"]}
         first = start.date() if given["isAllDay"] else start
@@ -264,6 +293,10 @@ class GraphBook(Book):
             "transactionId": self.transactions.get(entry.series or entry.id),
         }
         return {name: item[name] for name in select.split(",")} if select else item
+
+
+def _graph_time(given):
+    return datetime.fromisoformat(given["dateTime"]).replace(tzinfo=ZoneInfo(given["timeZone"]))
 
 
 def _utc(moment, zone=UTC):

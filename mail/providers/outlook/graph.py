@@ -192,9 +192,9 @@ class Graph:
         headers = {"Content-Type": "text/plain"} if body else {}
         return _accepted(self._request(method, target, token, headers, body))
 
-    def post_json(self, target: str, value: Json) -> httpx.Response:
+    def post_json(self, target: str, value: Json, method: str = "POST") -> httpx.Response:
         headers, body = {"Content-Type": "application/json"}, json.dumps(value).encode()
-        return _accepted(self._request("POST", target, self.token(), headers, body))
+        return _accepted(self._request(method, target, self.token(), headers, body))
 
     def put_range(self, upload_url: str, data: bytes, start: int, total: int) -> httpx.Response:
         """The address is on another host and is its own credential, so our token stays here."""

@@ -1,7 +1,7 @@
 """No, cancel, stop and undo."""
 
 from drafting.vocabulary import lessons_between
-from mail.calendars.events import Add, Cancel
+from mail.calendars.events import Add, Cancel, Move
 from mail.sending.drafts import OPEN, Draft
 from saymail.conversation.open_change import say_open_changes
 from saymail.core.actions.drafts import Discard, TakeBack
@@ -77,9 +77,8 @@ def decline(context: Context, discards: bool) -> Plan:
     is_answer = draft and draft.status in OPEN and context.state.offers_send
     change = draft.letter.meeting.change if draft and draft.letter.meeting else None
     if draft and is_answer and change and not isinstance(change, Add):
-        speech = (
-            "Okay, the meeting stands." if isinstance(change, Cancel) else "Okay, not answered."
-        )
+        stands = isinstance(change, Cancel | Move)
+        speech = "Okay, the meeting stands." if stands else "Okay, not answered."
         return about_draft(context, draft, speech, Discard(draft.id))
     if draft and is_answer and draft.letter.unsubscribing:
         return about_draft(context, draft, "Okay, I won't ask them.", Discard(draft.id))

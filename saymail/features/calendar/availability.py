@@ -16,6 +16,7 @@ from mail.triage.free_time import (
     midnight,
     windows,
 )
+from saymail.arguments.event_times import hours_for
 from saymail.core.event_wording import agenda_of, events_between, say_gaps, say_whole_days
 from saymail.core.listing import ITEMS_SAID
 from saymail.core.plan import CHANGEABLE, Context, Plan
@@ -72,27 +73,6 @@ def asked_again(context: Context, last: NextFreeTime, asked: Asked) -> Plan:
     if when.start and when.days and when.days[1] - when.days[0] == _DAY:
         asked = replace(asked, span=hours_on(when.days[0], when, context.now))
     return _availability(context, replace(asked, when=when))
-
-
-def hours_for(
-    context: Context, when: When, otherwise: tuple[time, time] | None = None
-) -> tuple[time, time]:
-    """The hours of a day that are meant: working hours, unless the words go beyond them."""
-    start, end = work = context.preferences.working_hours
-    if when.part:
-        start, end = PARTS_OF_DAY[when.part]
-        start, end = (time(12), end) if when.part == "afternoon" and not otherwise else (start, end)
-        if max(start, work[0]) < min(end, work[1]):
-            start, end = max(start, work[0]), min(end, work[1])
-    elif otherwise:
-        start, end = otherwise
-    if when.start and when.end:
-        return when.start, when.end
-    if when.after:
-        start, end = when.after, end if end > when.after else time.max
-    if when.before:
-        start, end = start if start < when.before else time(0), when.before
-    return start, end
 
 
 def hours_asked(context: Context, asked: Asked) -> list[Stretch]:

@@ -7,17 +7,18 @@ from datetime import timedelta
 from itertools import count
 
 from drafting.recipients import among
-from mail.calendars.events import Add, Cancel, Event
+from mail.calendars.events import Add, Event, Rsvp
 from mail.calendars.meetings import Meeting
 from mail.message import Person
 from mail.triage.free_time import SHORTEST, length_of
 from saymail.arguments import times
 from saymail.arguments.people import is_pronoun, match_name
 from saymail.core.actions.drafts import TakeBack
-from saymail.core.event_wording import agenda_of, say_clashes, say_title
+from saymail.core.event_wording import agenda_of, as_invited, say_clashes, say_title
 from saymail.core.plan import Context, Plan
 from saymail.core.registry import handles
 from saymail.core.state import Job
+from saymail.core.wording import say_person
 from saymail.features.calendar.commands import ChangeEvent
 from saymail.features.calendar.focus import in_focus, meeting_draft, proposed, speaking_of
 from saymail.features.calendar.limits import without_limits
@@ -39,9 +40,9 @@ from saymail.features.calendar.proposing import (
 )
 from saymail.features.calendar.steps import Proposal
 from saymail.features.calendar.timing import NO_SUCH_DATE, NO_SUCH_ZONE, unread, when_of
-from saymail.features.calendar.wording import NO_CALENDAR, answer, as_title, discreet
+from saymail.features.calendar.wording import NO_CALENDAR, answer, as_title, discreet, others
 from saymail.features.drafts.finding import find_people
-from saymail.features.drafts.readback import about_draft
+from saymail.features.drafts.readback import about_draft, ref
 from saymail.language.spoken import as_sentence
 from saymail.language.times import after
 from saymail.language.when import When, on_own_clock
@@ -66,7 +67,10 @@ def change_event(context: Context, command: ChangeEvent) -> Plan:
         if _is_empty(command):
             return _unchanged(context, _HOW)
         return _amended(context, proposal, command)
-    if described.is_focus and context.state.shown == "draft" and meeting_draft(context):
+    if described.is_focus and context.state.shown == "draft" and (draft := meeting_draft(context)):
+        change = draft.letter.meeting.change if draft.letter.meeting else None
+        if isinstance(change, Rsvp) and change.note:
+            return _unchanged(context, "To change the note, say your whole answer again.")
         return _unchanged(context, "It carries no message, so there is nothing to edit.")
     if not agenda_of(context).calendars():
         return answer(context, NO_CALENDAR)
@@ -82,20 +86,23 @@ def move_one_of(context: Context, command: ChangeEvent, found: Sequence[Event]) 
     if len(found) > 1:
         why = ", and I move one at a time" if command.events.many else ""
         return which_event(context, command, f"{len(found)} events fit{why}.", found)
-    event = found[0]
+    event, draft = found[0], meeting_draft(context)
+    meeting = draft.letter.meeting if draft else None
+    is_second_thought = (
+        meeting and not isinstance(meeting.change, Add) and meeting.change.event.key == event.key
+    )
+    old = ref(draft) if draft and is_second_thought else None
     context = replace(context, state=speaking_of(context.state.without_draft(), [event]))
-    if event.organizer or Cancel(event).reaches:
-        how = (
-            "decline it and suggest another time"
-            if event.organizer
-            else "cancel it and set up a new one"
-        )
-        what = say_title(context, event)
-        return answer(context, f"I can't move {what}, since others are on it. You can {how}.")
+    if organizer := as_invited(context, event).organizer:
+        said = f"Only {say_person(organizer)} can move {say_title(context, event)}."
+        return answer(context, said, "You can decline it and suggest another time.")
+    calendar = agenda_of(context).calendar(event.calendar_id)
+    if not (calendar and calendar.writable):
+        return answer(context, "It's on a calendar that is read-only.")
     if _is_empty(command):
         command = command.model_copy(update={"shift": "later"})
     lead = "I can only move one occurrence." if command.events.series and event.repeats else ""
-    proposal = Proposal(Meeting(copy_of(event), time_named=True), moves=event)
+    proposal = Proposal(Meeting(copy_of(event), time_named=True), moves=event, draft=old)
     return _amended(context, proposal, command, lead)
 
 
@@ -108,10 +115,11 @@ def _means_proposal(context: Context, described: Described, proposal: Proposal) 
         is_behind = not context.state.pending and context.state.shown == "events"
         return not (is_behind and len(in_focus(context)) == 1)
     add = proposal.add
+    people = others(proposal.moves) if proposal.moves else add.attendees
     return (
         not (described.asked.span or described.position)
         and all(title_holds(add.title, word) for word in described.words)
-        and all(among(one, add.attendees) or title_holds(add.title, one) for one in described.names)
+        and all(among(one, people) or title_holds(add.title, one) for one in described.names)
     )
 
 
@@ -123,6 +131,8 @@ def _amended(context: Context, proposal: Proposal, command: ChangeEvent, lead: s
         return _unchanged(context, "I didn't catch the new time.")
     if proposal.moves and (command.guest or wanted.when.repeat):
         return _unchanged(context, "I can't add guests or a repeat to an event that you have.")
+    if proposal.moves and proposal.moves.attendees and (command.leave_out or command.alone):
+        return _unchanged(context, "I can't take guests off an event that you have.")
     day = add.start.astimezone(context.now.tzinfo).date()
     if (when := on_own_clock(wanted.when, context.now, day)) is None:
         return _unchanged(context, NO_SUCH_ZONE)

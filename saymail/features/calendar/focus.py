@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from datetime import date
 
-from mail.calendars.events import Add, Event
+from mail.calendars.events import Add, Event, Move
 from mail.calendars.invitations import Invitations
 from mail.sending.drafts import Draft
 from saymail.arguments.on_show import message_in_focus
@@ -71,13 +71,16 @@ def meeting_draft(context: Context) -> Draft | None:
 
 
 def proposed(context: Context) -> Proposal | None:
-    """The new event that is being talked over."""
+    """The new event, or the move, that is being talked over."""
     pending, draft = context.state.pending, meeting_draft(context)
     if pending and isinstance(pending.command, ConfirmEvent | ChooseGuest):
         return pending.command.proposal
-    if draft and draft.letter.meeting and isinstance(draft.letter.meeting.change, Add):
-        return Proposal(draft.letter.meeting, draft=Ref(draft.id, draft.version))
-    return None
+    if not (draft and (meeting := draft.letter.meeting)):
+        return None
+    change, version = meeting.change, Ref(draft.id, draft.version)
+    if isinstance(change, Move):
+        return Proposal(replace(meeting, change=change.to), change.event, draft=version)
+    return Proposal(meeting, draft=version) if isinstance(change, Add) else None
 
 
 def day_spoken_of(context: Context) -> date | None:

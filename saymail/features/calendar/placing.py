@@ -13,11 +13,12 @@ from mail.triage.free_time import (
     free_starts,
     length_of,
     midnight,
+    not_away,
     windows,
 )
+from saymail.arguments.event_times import hours_for
 from saymail.core.event_wording import events_between
 from saymail.core.plan import Context
-from saymail.features.calendar.availability import hours_for
 from saymail.language.times import after, in_the_night
 from saymail.language.when import PARTS_OF_DAY, When
 
@@ -60,7 +61,7 @@ def place(context: Context, when: When, title: str, ignoring: Event | None = Non
     events = events_between(context, midnight(days[0], zone), midnight(days[-1] + 2 * _DAY, zone))
     events = [event for event in events if event != ignoring]
     if when.days or not when.start:
-        days = _not_away(events, days) or days
+        days = not_away(events, days) or days
     earliest, latest = max(now, when.limits.earliest or now).astimezone(zone), when.limits.latest
     if when.start:
         is_evening = usual is not None and usual[0].hour > 12
@@ -100,18 +101,13 @@ def nudged(context: Context, old: Placed, later: bool, ignoring: Event | None) -
     days = sorted({day, *days_between(first, end, weekends=False)})
     events = events_between(context, midnight(first, now.tzinfo), midnight(end, now.tzinfo))
     events = [event for event in events if event != ignoring]
-    days = sorted({day, *_not_away(events, days)})
+    days = sorted({day, *not_away(events, days)})
     starts = free_starts(events, windows(days, hours, now), length)
     if later:
         start = next((one for one in starts if one >= old.end), None)
     else:
         start = max((one for one in starts if one < old.start), default=None)
     return Placed(start, after(start, length)) if start else None
-
-
-def _not_away(events: Sequence[Event], days: Sequence[date]) -> list[date]:
-    away = [(e.start.date(), e.end.date()) for e in events if e.all_day and e.busy]
-    return [day for day in days if not any(first <= day < end for first, end in away)]
 
 
 def _days(context: Context, when: When, is_work: bool) -> Sequence[date]:

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from drafting.meetings import meeting_letter
 from mail.accounts import Account
-from mail.calendars.events import Add, Cancel, Change, Event, Rsvp
+from mail.calendars.events import Add, Cancel, Change, Event, Move, Rsvp
 from mail.calendars.meetings import Meeting
 from mail.message import Person
 from mail.sending.drafts import Draft
@@ -106,6 +106,11 @@ def propose(context: Context, proposal: Proposal, lead: str = "") -> Plan:
     proposal = proposal.but(id=new_id(), rule=rule, zone=getattr(zone, "key", ""))
     spoken = (key_of(proposal.moves),) if proposal.moves else ()
     context = replace(context, state=replace(context.state, events=spoken))
+    if proposal.moves and (move := Move(proposal.moves, proposal.add)).reaches:
+        if not (move.changes_time or move.texts):
+            return _not_moved(context, proposal)
+        plan = through_gate(context, replace(proposal.meeting, change=move), proposal.draft, lead)
+        return replace(plan, state=replace(plan.state, shown="draft")) if plan.shows_draft else plan
     if add.attendees:
         return through_gate(context, proposal.meeting, proposal.draft, lead)
     dropped = (
@@ -192,6 +197,13 @@ def copy_of(event: Event) -> Add:
     times = event.start, event.end, event.all_day
     zone = getattr(event.start.tzinfo, "key", "")
     return Add(event.calendar_id, new_id(), event.title, *times, location=event.location, zone=zone)
+
+
+def _not_moved(context: Context, proposal: Proposal) -> Plan:
+    draft = _current(context, proposal.draft)
+    actions = (*_stops(context, proposal.draft), Discard(draft.id)) if draft else ()
+    speech = "That's how it is already, so there is nothing to tell anyone."
+    return discreet(Plan(speech, context.state.without_draft(), actions))
 
 
 def _current(context: Context, version: Ref | None) -> Draft | None:

@@ -3,11 +3,13 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from drafting.composer import Act
+from drafting.composer import Act, Clause, Matter
+from drafting.composer.shapes import is_time
+from drafting.vocabulary import Vocabulary
 from mail.calendars.events import Answer, Event, Rsvp
 from saymail.arguments.on_show import message_in_focus
 from saymail.arguments.selectors import MessageSelector
-from saymail.core.event_wording import as_invited, say_title
+from saymail.core.event_wording import agenda_of, as_invited, say_title
 from saymail.core.plan import Context, Plan
 from saymail.core.registry import handles, plan_for
 from saymail.features.calendar.commands import AnswerInvitation
@@ -19,11 +21,13 @@ from saymail.features.calendar.picking import (
     mail_about,
     one_of_each,
 )
-from saymail.features.calendar.proposing import NO_NOTE, not_found, to_others, which_event
+from saymail.features.calendar.proposing import not_found, to_others, which_event
 from saymail.features.calendar.timing import read_asked
 from saymail.features.calendar.wording import answer
 from saymail.features.drafts.commands import Compose
-from saymail.language.spoken import as_sentence
+from saymail.features.drafts.setting import setting_for
+from saymail.features.drafts.times import worded_with_times
+from saymail.language.spoken import as_sentence, for_the_ear, shortened
 
 _NONE = "I don't see such an invitation."
 _ANSWERS: dict[str, Answer] = {
@@ -66,12 +70,34 @@ def answer_one_of(context: Context, command: AnswerInvitation, events: Sequence[
     waiting = [e.response == "none" for e in invitations(context) if e.uid == event.uid]
     is_new = event.response == "none" and 2 * sum(waiting) >= len(waiting)
     is_whole = not read_asked(context, selector.at).when.days and (is_new or selector.series)
-    leads = (
-        f"I answer one at a time, and this is the first of {len(found)}." if found[1:] else "",
-        NO_NOTE if command.note else "",
+    note, leads = _note(context, command, event)
+    if found[1:]:
+        leads.insert(0, f"I answer one at a time, and this is the first of {len(found)}.")
+    change = Rsvp(event, _ANSWERS[command.verb], is_whole and event.repeats, note)
+    return to_others(context, change, " ".join(leads))
+
+
+def _note(context: Context, command: AnswerInvitation, event: Event) -> tuple[str, list[str]]:
+    """The note for the organizer, and what the user is to hear before it."""
+    if not (command.note and event.organizer):
+        return "", []
+    organizer, calendar = event.organizer, agenda_of(context).calendar(event.calendar_id)
+    if calendar and calendar.notifies and calendar.provider == "caldav":
+        return "", ["Your calendar's server carries no note, so send that as an email."]
+    if calendar and calendar.notifies and event.response == _ANSWERS[command.verb]:
+        return "", ["You have given that answer already, so send the note as an email."]
+    meant = context.composer.read(
+        _ACTS[command.verb], command.note, [organizer.first_name or "them"]
     )
-    change = Rsvp(event, _ANSWERS[command.verb], is_whole and event.repeats)
-    return to_others(context, change, " ".join(filter(None, leads)))
+    setting = replace(setting_for(context, [organizer], None), matter=Matter("meeting"))
+    clauses = meant.clauses
+    if command.verb == "decline" and is_time(command.note):  # no reason, so another time
+        clauses = Clause("decline"), Clause("suggest", command.note)
+    text, leads = worded_with_times(context, clauses, [organizer], setting, event)
+    if meant.described:
+        left_out = shortened(for_the_ear(meant.described), 10)
+        leads.append(f"I left out “{left_out}”, because I need your own words for that.")
+    return Vocabulary(context.store).respelled(text), leads
 
 
 def _in_focus(context: Context, command: AnswerInvitation) -> Plan:

@@ -5,11 +5,11 @@ from dataclasses import dataclass, replace
 from datetime import date, datetime, time, timedelta
 
 from mail.triage.free_time import Stretch, midnight
+from saymail.arguments.event_times import in_plain_forms
 from saymail.arguments.times import period_of
 from saymail.core.plan import Context
 from saymail.core.registry import Unresolved
 from saymail.features.calendar.focus import day_spoken_of
-from saymail.language.periods import MONTHS, NUMBER, ORDINALS
 from saymail.language.spans import find_span
 from saymail.language.spoken import for_the_ear, shortened
 from saymail.language.when import GAP, PARTS_OF_DAY, When, on_own_clock, read_when
@@ -27,24 +27,6 @@ _SLIGHT = word_set(
     "a an the my s on at in for to of from over during by and this that coming around about all "
     "whole entire rest some sometime time any day same itself only just long starting sharp now "
     "right moment later earlier lunch dinner slot instead"
-)
-_DATE = rf"(?:\d\d?(?:st|nd|rd|th)|(?:(?:twenty|thirty)[ -])?(?:{'|'.join(ORDINALS)}))"
-_REWORDINGS = (
-    (r"['’]s\b", ""),
-    (rf"\bhalf (?={NUMBER}\b(?![ -](?:hour|min)))", "half past "),
-    (r"^for (?=the weekend)|\bweekly (?=on \w+days\b)", ""),
-    (r"\barvo\b", "afternoon"),
-    (r"\b(?:a |one )?fortnight\b", "two weeks"),
-    (r"(?<!the )\bday after tomorrow", "the day after tomorrow"),
-    (r"\b(?:after|post) lunch\b", "after 1:30 pm"),
-    (r"\bbefore lunch\b", "before noon"),
-    (r"\b(?:clear|free|spare) (?=hour|minute)", ""),
-    (r"^(?:the|my) (?=week$|month$)", "this "),
-    (r"^(?:the|my) day$|\bthe rest of the day\b", "today"),
-    (r"\blater in the week\b", "this week"),
-    (r"\bthe week of (?:the )?(\w+)$", r"the \1 for a week"),
-    (rf"^(?:for |to )?(?=the {_DATE}\b(?! (?:\w+day|week)))", "on "),
-    (rf"^(?:for |to )?(?=(?:{'|'.join(MONTHS)})$)", "in "),
 )
 _RELATIVE_DAY = re.compile(
     r"(?i)\b(?:on )?(?:(?:that|the same) day|(?P<next>the day after(?! tomorrow)"
@@ -67,15 +49,12 @@ class Asked:
 
 
 def plainer(context: Context, words: str) -> str:
-    """The same time, in the forms that `read_when` knows."""
+    """As `in_plain_forms`, with a date in place of "that day"."""
     said = " ".join(words.strip(" ,?!").split())
     if (relative := _RELATIVE_DAY.search(said)) and (day := day_spoken_of(context)):
         day += _DAY * bool(relative["next"])
         said = said.replace(relative[0], f"on {day:%B} {day.day} {day.year}")
-    for pattern, plain in _REWORDINGS:
-        said = re.sub(pattern, plain, said, flags=re.I)
-    closing = context.preferences.working_hours[1]
-    return re.sub(r"(?i)\bafter work\b", f"after {closing:%H:%M}", said)
+    return in_plain_forms(context, said)
 
 
 def when_of(said: str, now: datetime, future: bool = True) -> When:

@@ -109,7 +109,11 @@ def test_a_discarded_invitation_does_not_take_the_next_event(talk):
         ("I'll be there", "Accept"),
         ("yes I'll go to that", "Accept"),
         ("sorry, I can't make it", "Decline"),
-        ("decline it and say I'm on holiday", "I can't add a note to it. Decline"),
+        (
+            "decline it and say I'm on holiday",
+            "Your note says: Thanks for asking. I'm sorry, I can't make it."
+            " I'm on holiday. Decline",
+        ),
     ],
 )
 def test_an_invitation_is_answered_in_ones_own_words(talk, words, heard):
