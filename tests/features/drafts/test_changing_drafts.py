@@ -1,7 +1,10 @@
 """Edits and changes of status, given as commands."""
 
+from dataclasses import replace
+
 import pytest
 
+from drafting.rewording import reworded
 from saymail.arguments.selectors import ItemSelector, MessageSelector
 from saymail.core.controls import Answer, Control, Send, Undo
 from saymail.core.state import Ref
@@ -185,3 +188,10 @@ def test_delivery_is_told_of_the_message_that_was_described(talk):
     write(talk, "Ann", subject="keys"), talk.do(Send()), talk.sent(), write(talk, "Cy")
     assert "Ann Lee is filed" in talk.do(CheckDelivery(draft=ItemSelector(topic="keys")))
     assert "haven't" in talk.do(CheckDelivery(draft=ItemSelector(topic="lease")))
+
+
+def test_a_subject_that_an_earlier_release_chose_survives_an_edit(talk):
+    write(talk, "Ann", text="I owe you forty dollars for the tickets")
+    fresh = talk.parts.office.drafts.latest().letter
+    stored, text = replace(fresh, subject="Dollars"), "I owe you forty dollars for the taxi."
+    assert (reworded(stored, text).subject, reworded(fresh, text).subject) == ("Dollars", "Taxi")
