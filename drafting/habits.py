@@ -22,8 +22,8 @@ SALUTATION = r"hi there|hi|hiya|hey there|hey|hello|dear|greetings"
 _TIME_OF_DAY = r"(?:good )?(?:morning|afternoon|evening)"
 SIGN_OFF = (
     r"(?:(?:kind|best|warm|warmest) )?regards|best wishes|all the best|best|cheers|many thanks"
-    r"|thanks|thank you|thx|(?:yours )?sincerely|yours(?: truly| faithfully)?|warmly|take care"
-    r"|talk soon|speak soon|(?:lots of )?love"
+    r"|thanks|thank you|thx|(?:yours )?sincerely|yours(?: truly| faithfully| ever)?|warmly"
+    r"|take care|talk soon|speak soon|(?:lots of )?love"
 )
 _PAUSE = r"(?P<pause>[,:!]| ?(?:--?|[–—])(?=\s|(?<=--)))"
 _FORMAL = re.compile(r"(?i)dear\b|(?:\w+ )?(?:mrs?|ms|miss|mx|dr|prof|professor)\b")
@@ -90,6 +90,16 @@ def signs_off(signature: str) -> bool:
 def greets(text: str) -> bool:
     """Whether it opens with a greeting of its own."""
     return re.match(r"(?i)(hi|hello|hey|dear)\b", text) is not None
+
+
+def greeting_and_rest(words: str, to: Sequence[Person]) -> tuple[str, str] | None:
+    """ "Hi Bruce" and "sorry for the wait", if the words open with a greeting."""
+    known = "|".join(map(_forms_of, to))
+    called = rf"(?:{known}|all|both|everyone|team|folks)(?: and (?:{known}))*"
+    hello, anyone = rf"(?:{SALUTATION}|{_TIME_OF_DAY})", r"(?!again\b|I\b)[\w']+\.?(?: [\w']+)?"
+    found = re.fullmatch(rf"(?is)\W*({hello},? {called})\b[,.!:]*(.*)", words)
+    found = found or re.fullmatch(rf"(?is)\W*({hello}(?: {anyone})?)(?:[,.!:]+(.*))?", words)
+    return (found[1], (found[2] or "").strip()) if found else None
 
 
 def greeted_name(letter: Letter) -> str:

@@ -3,11 +3,12 @@
 import math
 import re
 from collections.abc import Iterator
+from itertools import takewhile
 
 from text_to_num import alpha2digit
 
 from drafting.terms import is_fact, likeness, squeezed
-from saymail.language.roots import root
+from saymail.language.roots import content_of, root
 from saymail.language.spoken import as_sentence, sentences
 from saymail.language.words import FUNCTION_WORDS
 
@@ -17,7 +18,9 @@ _UNIT = r"one|two|three|four|five|six|seven|eight|nine"
 _TENS = r"twenty|thirty|forty|fifty|sixty|seventy|eighty|ninety"
 _NTH = r"first|second|third|fourth|fifth|sixth|seventh|eighth|ninth"
 _TEEN = r"(?:thir|four|fif|six|seven|eigh|nine)teen"
-_COUNT = rf"(?:{_TENS})(?:[ -](?:{_UNIT}))?|{_TEEN}|ten|eleven|twelve|{_UNIT}|hundred|thousand"
+_COUNT = (
+    rf"(?:{_TENS})(?:[ -](?:{_UNIT}))?|{_TEEN}|ten|eleven|twelve|{_UNIT}|hundred|thousand|dozen"
+)
 _CLOCK = r" ?(?:[ap]\.m\.|[ap]m\b|o'clock)"
 _SORTS = {
     "day": r"(?:mon|tues|wednes|thurs|fri|satur|sun)day|today|tomorrow|tonight",
@@ -25,7 +28,8 @@ _SORTS = {
     r"|november|december",
     "date": rf"\d\d?(?:st|nd|rd|th)|(?:(?:twenty|thirty)[ -])?(?:{_NTH})"
     rf"|{_TEEN}th|tenth|eleventh|twelfth|twentieth|thirtieth",
-    "number": r"(?:(?:half|quarter) (?:past|to) |a (?=hundred|thousand))?"
+    "number": r"(?:(?:half|quarter) (?:past|to) |(?:five|ten|twenty|twenty[ -]five) past |half "
+    r"|a (?=hundred|thousand|dozen))?"
     rf"(?:[$£€]?\d+(?:[,.:]\d+)*|(?:{_COUNT})(?:(?:(?<=[ne]d) and)? (?:{_COUNT}))*)"
     rf"(?:{_CLOCK})?|noon",
     "part": r"morning|afternoon|evening",
@@ -40,6 +44,7 @@ _TOKEN = re.compile(
 )
 _SOUNDS_LIKE_NUMBER = {"for": "four", "fore": "four", "to": "two", "too": "two", "ate": "eight"}
 _SIGNS = {"pound": "£", "quid": "£", "dollar": "$", "buck": "$", "euro": "€"}
+_FAR = 20  # times as large or as small, a new number is hardly a correction of the old
 _HINTS = {"time": r"\btime\b", "amount": r"\b(?:price|amount|cost)\b"}
 
 
@@ -83,7 +88,7 @@ def anchored(new: str, text: str) -> tuple[str, str] | None:
     "3 chairs", "300 pounds" for "£250", "the blue van" for "the red van"."""
     number = _SORTED.match(new)
     if not (number and number.lastgroup == "number"):
-        return _same_thing(new, text)
+        return _same_label(new, text) or _same_thing(new, text)
     things = new[number.end() :].strip()
     if not things or things.split()[0].lower() in FUNCTION_WORDS:
         return None
@@ -99,6 +104,22 @@ def anchored(new: str, text: str) -> tuple[str, str] | None:
         elif old[0][0] == sign or (root(second) == noun and first not in FUNCTION_WORDS):
             pairs += [(old[0], number[0])] * (" " not in things)
     return pairs[0] if len(pairs) == 1 else None
+
+
+def _same_label(new: str, text: str) -> tuple[str, str] | None:
+    """ "Gate twelve" for "gate 9", "flat 4B" for "flat 2", "the following Monday" for "Friday"."""
+    if day := re.fullmatch(r"(?i)(?:on )?((?:next|this|the following) (\w+day))", new):
+        days = re.findall(rf"(?i)\b(?:(?:next|this) )?(?:{_SORTS['day']})\b", text)
+        return (days[0], day[1]) if len(set(days)) == 1 and sort_of(day[2]) else None
+    value = rf"(?:\d+[a-z]?|{_COUNT}|[b-hj-z])"
+    said = re.fullmatch(rf"(?i)(?:the )?([a-z]+) ({value})", new)
+    if not said or said[1].lower() in FUNCTION_WORDS:
+        return None
+    olds = set(re.findall(rf"(?i)\b({said[1]}) ({value}|(?-i:A))\b", text))
+    if len(olds) != 1:
+        return None
+    noun, old = olds.pop()
+    return f"{noun} {old}", f"{noun} {said[2].upper() if len(said[2]) == 1 else said[2]}"
 
 
 def _same_thing(new: str, text: str) -> tuple[str, str] | None:
@@ -117,12 +138,18 @@ def numbers_like(new: str, text: str, hint: str = "") -> list[str]:
         found[0]: _role(text[: found.start()], found[0], text[found.end() :])
         for found in _SORTED.finditer(text)
     }
+    called = {root(word) for word in content_of(hint)}
+    beside = [found[0] for found in _SORTED.finditer(text) if called & _beside(found)]
+    if named := [old for old in numbers if old in beside]:
+        return named
     hinted = next((role for role, words in _HINTS.items() if re.search(words, hint, re.I)), "")
     stated, value = hinted or _role("", new, ""), _value(new)
     role = stated or ("time" if value <= 12 else "amount")
     same = [old for old in numbers if roles[old] == role]
     if stated:
         return same or numbers
+    if called:  # it names a thing that none of them counts
+        return numbers
     if not same:
         return [old for old in numbers if roles[old] != "time"] or numbers
 
@@ -131,6 +158,13 @@ def numbers_like(new: str, text: str, hint: str = "") -> list[str]:
 
     # "Four" is as likely to be the count as the time in "three chairs at ten".
     nearest = min(map(distance, same))
+    if nearest > math.log(_FAR):
+        return numbers
+    near = [old for old in numbers if distance(old) < math.log(4)]
+    if role != "time" and near[1:]:
+        return near
+    if role != "time" and near and distance(near[0]) < math.log(2):
+        return near if roles[near[0]] != "time" else numbers
     rivals = [
         old
         for old in numbers
@@ -139,12 +173,25 @@ def numbers_like(new: str, text: str, hint: str = "") -> list[str]:
     return [old for old in numbers if old in same or old in rivals]
 
 
+def _beside(number: re.Match[str]) -> set[str]:
+    """What it counts, as in "twenty large boxes", or is the value of, as in "the rent is 900"."""
+    text = number.string
+    after = takewhile(
+        lambda word: word not in FUNCTION_WORDS,
+        re.split(r"[.,;?!]", text[number.end() :].lower())[0].split()[:2],
+    )
+    before = re.search(
+        r"(\w+)(?:'s| is| are| was| of| will be| comes to)?(?: at)? $", text[: number.start()]
+    )
+    return {root(word) for word in (*after, *([before[1].lower()] if before else []))}
+
+
 def _role(before: str, number: str, after: str) -> str:
     """time, amount, or nothing where the words around a number do not say."""
     digits = alpha2digit(number.lower(), "en", threshold=0)
     if number[0] in "$£€" or re.match(rf"(?i) (?:{'|'.join(_SIGNS)})s?\b", after):
         return "amount"
-    if re.search(rf"{_CLOCK}|:|noon|past |to |^\d\d? \d\d$", digits):
+    if re.search(rf"{_CLOCK}|:|noon|past |to |^half |^\d\d? [0-5]\d$", digits):
         return "time"
     follows = re.search(r"(?i)\b(?:at|by|until|till|around|from|before|after) $", before)
     noun = re.match(r" (\w+)", after)
@@ -155,7 +202,9 @@ def _role(before: str, number: str, after: str) -> str:
 def _value(number: str) -> float:
     digits = alpha2digit(number.lower().replace("noon", "12"), "en", threshold=0)
     found = re.search(r"\d+(?:\.\d+)?", digits.replace(",", ""))
-    return float(found[0]) if found else 0
+    if hundreds := re.fullmatch(r"(\d\d?) ([6-9]\d)", digits):  # "nine seventy-five"
+        return float(hundreds[1] + hundreds[2])
+    return (float(found[0]) if found else "dozen" in digits) * (12 if "dozen" in digits else 1)
 
 
 def places_of(words: str, text: str) -> list[Span]:

@@ -17,6 +17,10 @@ _OPENS = r"(?:^|(?<=[.?!] ))"
 _ENDS = r"(?=[,.!?]|$)"
 _NO_QUESTION = r"(?! (?:I|you|he|she|it|we|they|there|that|this)\b[^.!]*\?)"
 _SUBJECT = r"(I|you|he|she|it|we|they|that|there)"
+_ORDER = (
+    r"(send|bring|call|ring|check|confirm|sign|pay|give|tell|fix|return|reply|forward|book|cancel)"
+    r"(?= (?:me|us|it|them|the|this|that|your|my|our|an?)\b)"
+)
 _FORMAL: _Rules = (
     (rf"can't{_NO_QUESTION}", "cannot"),
     (rf"won't{_NO_QUESTION}", "will not"),
@@ -48,6 +52,19 @@ _FORMAL: _Rules = (
     (r"info(?![@.]\w)", "information"),
     (r"you guys", "you"),
     (r"awesome", "excellent"),
+    (rf"{_OPENS}(?:sorry|I am sorry), (?=(?:I|we)\b)", "I am afraid "),
+    (rf"{_OPENS}hope(?= (?:you|all|that|it|this|the)\b)", "I hope"),
+    (rf"{_OPENS}looking forward to", "I look forward to"),
+    (rf"{_OPENS}see you(?= (?:on|at|then|there|soon|next|tomorrow|\w+day)\b)", "I will see you"),
+    (rf"{_OPENS}(?:hey|oh|well|look|so),? (?=(?:I|we|the|it|can|could)\b)", ""),
+    (rf"{_OPENS}(?:ok|okay)(?=[,.])", "very well"),
+    (rf"{_OPENS}{_ORDER}", r"please \1"),
+    (r"(?:is|are) no good(?= for|[,.])", "will not work"),
+    (r"(I am|we are) running late", r"\1 delayed"),
+    (r"cannot make it(?= on\b| to\b| tomorrow|[,.])", "cannot attend"),
+    (r"give (me|us) a (?:ring|buzz|bell)", r"call \1"),
+    (r"(?:loads|tons|heaps) of", "a lot of"),
+    (r"(?:super|pretty) (?=busy|good|late|sure|happy|important|urgent)", "quite "),
     (r"a bit(?= (?:late|early|later|earlier|more|longer|behind)\b)", "a little"),
 )
 _CONTRACTED: _Rules = (
@@ -67,6 +84,11 @@ _FRIENDLY: _Rules = (
     (r"I apologi[sz]e", "I'm sorry"),
     (r"please do(?: not|n't) hesitate to", "feel free to"),
     (r"at your earliest convenience", "as soon as you can"),
+    (rf"{_OPENS}{_ORDER}", r"please \1"),
+    (rf"{_OPENS}can you(?= (?:send|bring|call|check|confirm|let|sign|pay|give)\b)", "could you"),
+    (r"I regret (?:to say )?that", "I'm sorry that"),
+    (r"(I|we)(?:'m|'re) unable to", r"\1 can't"),
+    (rf"{_OPENS}please be advised that", "just so you know,"),
     (r"prior to", "before"),
     (r"with regard to", "about"),
 )
@@ -82,6 +104,20 @@ _BRIEF: _Rules = (
         r"|really),? (?=\w)",
         "",
     ),
+    (rf"{_OPENS}(?:so|well|oh|okay so|right|look|also|as you know|needless to say), ", ""),
+    (r"I(?: am|'m) (?:just )?writing to (?=thank you|apologi[sz]e)", "I "),
+    (r"I(?: just)? wanted to (?:say )?thank(?:s| you)", "thank you"),
+    (r"I(?: just)? wanted to (?:ask|check) (?:if|whether) you could(?= )", "please"),
+    (r"(?:is there any chance|do you think) (?:that )?you (?:could|can)(?= )", "could you"),
+    (r"would (?:it be possible for you|you be able) to", "could you"),
+    (r"(?:it would be great|I(?: would|'d) be grateful) if you could(?= )", "please"),
+    (r"(could|can) you (?:possibly|maybe|perhaps)", r"\1 you"),
+    (r"(I|we)(?: am|'m| are|'re) (?:not able|unable) to", r"\1 can't"),
+    (r"(I|we) (?:won't|will not) be able to", r"\1 can't"),
+    (r"(?:so|very|terribly|awfully) sorry", "sorry"),
+    (r"(?:with regards? to|in relation to|on the subject of)", "about"),
+    (r"in the event that", "if"),
+    (r"a little bit", "a bit"),
     (r"in order to", "to"),
     (r"due to the fact that", "because"),
     (r"at this point in time", "now"),
@@ -90,8 +126,15 @@ _BRIEF: _Rules = (
 )
 _PLEASANTRY = re.compile(
     r"(?:(?:I )?hope (?:you(?:'re| are) (?:doing |keeping )?well|all is well|this finds you well)"
+    r"|(?:I )?hope (?:you(?:'ve)? had|you're having) a (?:good|great|nice|lovely) \w+"
+    r"|(?:I )?hope (?:that|this) (?:helps|makes sense)|have a (?:good|great|nice|lovely) \w+"
+    r"|(?:I )?look(?:ing)? forward to hearing from you|(?:speak|talk) soon|thanks so much"
     r"|(?:please )?let me know if you have any questions|thanks again|thanks in advance)[.!]?",
     re.I,
+)
+_GRAVE = re.compile(
+    r"(?i)\b(?:loss|died|death|passed away|funeral|condolences?|sympath\w+|sorry to hear|ill|sick"
+    r"|unwell|hospital|accident|surgery|get well|thinking of you)\b"
 )
 _QUOTED = re.compile(r"(\"[^\"]*\"|“[^”]*”|\S*(?:://|@|www\.)\S*)")
 _IS_OR_HAS = re.compile(
@@ -105,6 +148,17 @@ def retoned(letter: Letter, tone: str) -> Letter:
         return letter
     toned = with_manners(reworded(letter, _WORDING[tone](letter.text)), tone)
     return replace(toned, verbatim=False) if toned.text != letter.text else toned
+
+
+def with_warmth(letter: Letter) -> Letter:
+    """With one courtesy that states no fact. Bad news gets no cheerful opening."""
+    text = letter.text
+    is_warm = any(map(_PLEASANTRY.fullmatch, sentences(text))) or re.search(r"(?i)\bhope\b", text)
+    if not text or is_warm or greets(text):
+        return letter
+    if re.search(r"(?i)\b(?:please|c(?:an|ould) you)\b", text) and "thank" not in text.lower():
+        return reworded(letter, f"{text} Thanks so much.")
+    return letter if _GRAVE.search(text) else reworded(letter, f"I hope you're well. {text}")
 
 
 def with_manners(letter: Letter, tone: str) -> Letter:
@@ -160,7 +214,10 @@ def _apply(rules: _Rules, text: str) -> str:
 
 
 def _swap(words: str, found: re.Match[str]) -> str:
-    new = found.expand(words) + (found.groupdict().get("next") or "")
+    new = found.expand(words)
+    if words.startswith("please \\"):  # the verb no longer opens its sentence
+        new = new.lower()
+    new += found.groupdict().get("next") or ""
     before = found.string[: found.start()].rstrip(" ")
     opens = before[-1:] in ("", ".", "?", "!", "\n") and found[0][0].isupper()
     return new[0].upper() + new[1:] if opens and new.split()[0].islower() else new

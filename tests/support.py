@@ -10,6 +10,7 @@ from email import message_from_bytes, policy
 from email.utils import format_datetime
 from functools import cache
 from pathlib import Path
+from unittest.mock import patch
 
 import av
 import numpy as np
@@ -22,6 +23,7 @@ from saymail.conversation.utterances import Utterance
 from saymail.core.plan import Origin
 from saymail.features.drafts import jobs
 from saymail.settings import Settings
+from saymail.understanding.parsed import Parsed
 
 NOW = datetime(2026, 3, 11, 18, 0, tzinfo=UTC)  # a Wednesday
 MEMOS = SAMPLES / "memos"
@@ -148,3 +150,10 @@ def encode(path, samples, format, codec, rate_hz=48_000, layout="mono", seekable
 def on_both_databases(request):
     """A test module that imports this runs on both."""
     return request.param
+
+
+def in_one_breath(talk, *commands):
+    """As `Talk.do`, for the several requests of one utterance."""
+    requests = [Parsed(command, "", sure=True, exact=False) for command in commands]
+    with patch("saymail.conversation.conversation.requests_in", return_value=("", requests)):
+        return talk.say("")

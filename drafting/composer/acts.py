@@ -18,8 +18,8 @@ _REPORT = re.compile(r"^[Tt]hat (?=(?:I|we|you|he|she|they|it|the|my|our|your|Mr
 _THANKS = re.compile(r", (?:thanks|thank you)\W*$", re.I)
 # "That" opens a report, unless it is the subject: "that works for me".
 _THAT = re.compile(
-    r"that,? (?!(?:is|was|works|worked|sounds|looks|seems|suits|makes|would|will|should"
-    r"|could|might|does|did|has|won't|\w+n't|one|time|day)\b)",
+    r"that,? (?!(?:is|was|works|worked|sounds|looks|seems|suits|makes|includes|means|would"
+    r"|will|should|could|might|does|did|has|won't|\w+n't|one|time|day)\b)",
     re.I,
 )
 

@@ -55,10 +55,12 @@ def with_edits_together(tasks: list[Task], context: Context) -> list[Task]:
     """Edits in a row become one, if it is certain which draft they are about."""
     draft, state = context.draft, context.state
     is_open = draft and draft.status in CHANGEABLE and draft.letter.is_editable
-    if not is_open or state.job or (state.pending and state.pending.is_proposal):
+    if not (draft and is_open) or state.job or (state.pending and state.pending.is_proposal):
         return tasks
     start = len(list(takewhile(lambda task: task.command == Undo(verb="last"), tasks)))
     run = list(takewhile(lambda task: isinstance(task.command, EDITS), tasks[start:]))
+    if run and start and draft.version == 1 and draft.status != "held" and not state.undo:
+        tasks, start = tasks[start:], 0  # with no edit to take back, it would discard the draft
     if len(run) < 2:
         return tasks
     unused = " and ".join(filter(None, (task.command.unused for task in run)))

@@ -84,7 +84,7 @@ def view_of(context: Context, action: Action | ProviderCall) -> hooks.Action | N
             kind,
             f"{words} to {say_people(letter.to)}",
             recipients=recipients,
-            subject=letter.subject,
+            subject=letter.subject_sent,
             body=letter.body,
         )
     match action:

@@ -49,4 +49,5 @@ class Services:
             self.comprehension,
             self.composer,
             self.hooks.skills,
+            has_model=self.model is not None,
         )

@@ -47,6 +47,7 @@ class Job:
     """Such as "mention their new office", which research is to fill."""
     recorded: bool = False
     tone: str = ""
+    language: str = ""
     verbatim: bool = False
     when: datetime | None = None
     original: str = ""

@@ -16,10 +16,10 @@ from saymail.core.controls import Answer, Control, Send, Undo, Unsupported
 from saymail.core.plan import Context
 from saymail.core.steps import NearSend
 from saymail.features.answers.commands import AskMail
-from saymail.features.drafts.commands import Compose, EditText, Readdress, Restyle
+from saymail.features.drafts.commands import Compose, EditText, Readdress, Restyle, TranslateDraft
 from saymail.features.tidying.commands import ChangeMail, Unsubscribe
 from saymail.language.times import future_time
-from saymail.language.words import plain, word_set
+from saymail.language.words import QUESTION_OPENINGS, plain, word_set
 from saymail.understanding.building import build, people_in
 from saymail.understanding.exceptions import with_exceptions_kept
 from saymail.understanding.known_names import KnownNames
@@ -39,7 +39,6 @@ _WORTH_OFFERING, _WORTH_A_SEARCH = 0.2, 0.005
 _LONGEST_ANSWER = 12  # words
 _LONGEST_QUESTION = 30  # words; anything longer that is no request is kept, as a message
 _ARTICLES = word_set("the that this those these one ones it them please")
-_QUESTION_WORDS = word_set("what whats which who whos whose where wheres when whens why how")
 _JOINERS = word_set("and then also plus but oh now")
 _LOOSE_COMMA = re.compile(r" +,(?!\d)|(?<=[^\W\d]),(?=[^\W\d])")  # as typed in "ask Tom,is it late"
 _ESCAPES = ("cancel", "stop", "repeat", "help", "wake", "hold", "resume", "read_back")
@@ -183,7 +182,7 @@ def _or_from_mail(request: Parsed, runner_up: AskMail | None = None) -> Parsed:
         return replace(request, otherwise=runner_up or AskMail(question=request.heard))
     if isinstance(request.nearest, AskMail):
         return replace(request, sure=False, nearest=None, otherwise=request.nearest)
-    is_question = not _QUESTION_WORDS.isdisjoint(plain(request.heard).split()[:1])
+    is_question = not QUESTION_OPENINGS.isdisjoint(plain(request.heard).split()[:1])
     if is_question and not (request.sure or isinstance(command, AskMail | Control | Answer)):
         return replace(request, otherwise=runner_up or AskMail(question=request.heard))
     is_harmless = command.effect is Effect.READ or request.doubtful
@@ -207,7 +206,7 @@ def _calibrated(guess: Guess) -> Parsed:
 
 def _if_possible(request: Parsed, context: Context) -> Parsed:
     """With no draft, "make it softer" is only taken for an edit if the parser is sure of it."""
-    is_edit = isinstance(request.command, EditText | Restyle | Readdress)
+    is_edit = isinstance(request.command, EditText | Restyle | Readdress | TranslateDraft)
     if request.sure or not is_edit or context.state.draft or context.state.pending:
         return request
     has_object = context.state.job or context.drafts.with_status(*OPEN)

@@ -67,7 +67,7 @@ def sent_copy(mailbox: Mailbox, draft: Draft, since: datetime | None = None) -> 
         one
         for one in reversed(lately)
         if not one.send_id
-        and one.subject == draft.letter.subject
+        and one.subject == draft.letter.subject_sent
         and {person.address for person in one.to} == to
     )
     return next((one for one in lately if one.send_id == draft.id), None) or next(alike, None)

@@ -33,6 +33,7 @@ from saymail.features.drafts.readback import about_draft
 from saymail.features.drafts.readdress import change_recipients
 from saymail.features.drafts.revising import UNCHANGED, ask, edited, revised
 from saymail.language.spoken import listed
+from saymail.language.words import MONTHS, WEEKDAYS
 
 _HOW = "Say the right words, then not, then the wrong ones."
 _EDGES = ' ,.!?"“”'
@@ -242,7 +243,8 @@ def _as_written(context: Context, new: str, old: str, is_spelled: bool, may_open
             return new.upper()
         return new.capitalize() if old[:1].isupper() else new
     first = new.split()[0]
-    could_be_name = not old.islower() and not is_fact(old)  # "Bill, not Tom"
+    could_be_name = not old.islower() and not sort_of(old)  # "Bill, not Tom"
+    could_be_name = could_be_name or (" and " in new and new.split()[-1].istitle())
     keeps_capital = sort_of(first) in ("day", "month") and not first.startswith("To")
     is_recased = squeezed(new) == squeezed(old)
     if (
@@ -254,7 +256,13 @@ def _as_written(context: Context, new: str, old: str, is_spelled: bool, may_open
         and first != "I"
     ):
         new = new if could_be_name or keeps_capital else new[0].lower() + new[1:]
-    return new if is_recased else vocabulary.respelled(new)
+    if is_recased:
+        return new
+    return re.sub(r"[a-z]+", _with_capital, vocabulary.respelled(new))
+
+
+def _with_capital(word: re.Match[str]) -> str:
+    return word[0].title() if word[0] in WEEKDAYS | MONTHS - {"may", "march"} else word[0]
 
 
 def _term(word: str) -> Lesson | None:

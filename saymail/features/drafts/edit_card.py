@@ -26,8 +26,13 @@ def edit_card(context: Context, command: EditCard) -> Plan:
 
 
 def _typed(context: Context, command: EditCard, draft: Draft) -> Plan:
-    letter = draft.letter
-    if command.body is not None and command.body != letter.body:
+    letter, subject = draft.letter, draft.letter.subject_sent
+    is_retyped = command.body not in (None, letter.body)
+    if (shown := letter.translated) and (is_retyped or command.subject not in (None, subject)):
+        # What was typed is in the other language, and is no longer the model's to replace.
+        letter = replace(letter, greeting="", text=shown.body, closing="", subject=subject)
+        letter = replace(letter, translation=None, dictated="")
+    if command.body is not None and is_retyped:
         head, tail = f"{letter.greeting}\n\n", f"\n\n{letter.ending}"
         text = command.body.removeprefix(head) if letter.greeting else command.body
         letter = replace(letter, greeting=letter.greeting if text != command.body else "")
@@ -36,7 +41,7 @@ def _typed(context: Context, command: EditCard, draft: Draft) -> Plan:
         else:
             letter = replace(letter, closing="", signature="")
         letter = reworded(replace(letter, dictated=""), text)
-    if command.subject is not None and command.subject != draft.letter.subject:
+    if command.subject is not None and command.subject != subject:
         letter = replace(letter, subject=" ".join(command.subject.split()))
-    lessons = lessons_between(draft.letter.text, letter.text)
+    lessons = [] if shown else lessons_between(draft.letter.text, letter.text)
     return revised(context, draft, letter, *map(LearnTerm, lessons), change="")

@@ -4,11 +4,12 @@ import re
 from collections.abc import Callable
 from dataclasses import replace
 
-from drafting.clauses import without_topic
+from drafting.clauses import count_clauses, with_clauses, without_topic
+from drafting.habits import greeting_and_rest
 from drafting.passages import find, replaced, sorted_parts, with_sentence
 from drafting.research.mentions import fulfil
 from drafting.rewording import reworded
-from drafting.vocabulary import Vocabulary
+from drafting.second_thoughts import with_dropped_words
 from mail.sending.drafts import Draft, Letter
 from saymail.arguments.positions import places
 from saymail.arguments.researching import known_about
@@ -19,11 +20,12 @@ from saymail.core.steps import Step
 from saymail.core.wording import say_draft
 from saymail.features.drafts.commands import EditText
 from saymail.features.drafts.correct_words import correct
+from saymail.features.drafts.new_words import new_words
 from saymail.features.drafts.readback import about_draft
-from saymail.features.drafts.restyle import set_closing, set_greeting, set_subject
+from saymail.features.drafts.restyle import set_closing, set_greeting, set_subject, with_greeting
 from saymail.features.drafts.revising import UNCHANGED, ask, edited, led, mail_in_focus, revised
 from saymail.language.spoken import as_sentence, count_of, sentences
-from saymail.language.words import plain
+from saymail.language.words import QUESTION_WORDS, plain, word_set
 
 _QUESTIONS = {
     "add": "What should I add?",
@@ -34,7 +36,7 @@ _QUESTIONS = {
     "greeting": "What should the greeting be?",
     "closing": "How should I sign it?",
 }
-_THAT = re.compile(r"(?i)^\W*(that )?")
+_AFTER_A_VERB = word_set("that if whether to for about on until") | QUESTION_WORDS
 _LONGEST_CORRECTION = 3  # words; anything longer may stand for a whole sentence
 
 
@@ -90,40 +92,74 @@ def _finish(context: Context, command: FinishEdit, draft: Draft) -> Plan:
         return _edit(context, edit.model_copy(update={"text": said, "act": act}), draft)
     which = answer.position or re.sub(r"(?i)\b(?:sentence|line|bit|part)s?\b", "", said)
     if answer.position or _sentences_at(which, draft.letter.text):
-        return _remove(context, EditText(verb="remove", sentence=which), draft)
+        is_clause = bool(re.search(r"(?i)\b(?:bit|part)\b", said))
+        return _remove(context, EditText(verb="remove", sentence=which, clause=is_clause), draft)
     topic = re.sub(r"(?i)^.*\babout ", "", said).strip(" .")
     return _remove(context, EditText(verb="remove", topic=topic), draft)
 
 
 def _add(context: Context, command: EditText, draft: Draft) -> Plan:
-    letter = draft.letter
-    if not (added := _composed(context, command, letter)):
-        return _ask_for_words(context, command, draft)
-    order = -1 if command.verb == "prepend" else 1
-    said = _THAT.sub("", command.text) if command.act in ("tell", "dictate") else added
-    spoken = [as_sentence(words) for words in (letter.dictated, said)]
-    letter = replace(letter, dictated=letter.dictated and " ".join(spoken[::order]))
+    letter, is_first = draft.letter, command.verb == "prepend"
+    if command.act in ("tell", "dictate") and (
+        parted := greeting_and_rest(command.text, letter.to)
+    ):
+        greeting, rest = parted
+        if is_first or not (rest or letter.greeting):
+            letter = with_greeting(letter, greeting)
+            if not rest:
+                return revised(context, draft, letter)
+            command = command.model_copy(update={"text": rest})
+    new = new_words(context, command, letter)
+    if not new.text:
+        return _ask_for_words(context, command, draft, new.note)
+    said_before = sentences(letter.text)
+    fresh = [one for one in sentences(new.text) if one not in said_before]
+    added = new.text if fresh == sentences(new.text) else " ".join(fresh)
+    order = -1 if is_first else 1
     text = " ".join([letter.text, added][::order]).strip()
-    return revised(context, draft, reworded(letter, text))
+    spoken = [as_sentence(words) for words in (_as_spoken(context, letter), new.as_spoken)]
+    letter = replace(letter, dictated=letter.dictated and " ".join(spoken[::order]))
+    return revised(context, draft, reworded(letter, text), lead=new.note)
 
 
 def _rewrite(context: Context, command: EditText, draft: Draft) -> Plan:
-    if not (text := _composed(context, command, draft.letter)):
-        return _ask_for_words(context, command, draft)
-    return revised(context, draft, reworded(replace(draft.letter, dictated=command.text), text))
+    new = new_words(context, command, draft.letter)
+    if not new.text:
+        return _ask_for_words(context, command, draft, new.note)
+    letter = reworded(replace(draft.letter, dictated=new.as_spoken), new.text)
+    return revised(context, draft, letter, lead=new.note)
 
 
 def _word_for_word(context: Context, command: EditText, draft: Draft) -> Plan:
-    if not (words := command.text or draft.letter.dictated):
+    before = draft.letter
+    if not (words := command.text or _as_spoken(context, before)):
         return _ask_for_words(context, command, draft)
-    letter = reworded(replace(draft.letter, verbatim=True, dictated=words), as_sentence(words))
-    change = "Those are your exact words." if letter.text == draft.letter.text else None
-    return revised(context, draft, letter, change=change)
+    letter = reworded(replace(before, verbatim=True, dictated=words), as_sentence(words))
+    if letter.text != before.text:
+        return revised(context, draft, letter)
+    change = "To mend one, say the right word, then not, then the wrong one."
+    return revised(context, draft, letter, change=change, lead="Those are the words that I heard.")
+
+
+def _as_spoken(context: Context, letter: Letter) -> str:
+    """The dictated words. Where some were instructions, the text with its false starts put back."""
+    words, composer = letter.dictated, context.composer
+    if letter.verbatim or not words:
+        return words
+    meant = composer.read("tell", words, [person.first_name or "them" for person in letter.to])
+    opening = plain(words).partition(" ")[0]
+    follows_verb = opening in _AFTER_A_VERB and plain(letter.text).partition(" ")[0] != opening
+    if follows_verb and opening == "that":
+        words, follows_verb = words.partition(" ")[2], False
+    instructs = meant.described or any(one.act not in ("tell", "dictate") for one in meant.clauses)
+    if follows_verb or instructs:
+        return with_dropped_words(letter.text, words, composer.corrected(words))
+    return words
 
 
 def _remove(context: Context, command: EditText, draft: Draft) -> Plan:
     if command.sentence and not command.old:
-        return _with_sentences(context, draft, command.sentence, "")
+        return _with_sentences(context, draft, command, "")
     text = draft.letter.text
     if not (part := command.old or command.topic or command.text.strip(" .")):
         return ask(context, draft, "Which part should I take out?", FinishEdit(edit=command))
@@ -137,20 +173,21 @@ def _remove(context: Context, command: EditText, draft: Draft) -> Plan:
 
 
 def _replace(context: Context, command: EditText, draft: Draft) -> Plan:
-    """A whole sentence, named by its place or its topic; otherwise only some words."""
-    which, text = command.sentence, draft.letter.text
+    """A sentence or a clause, named by its place or its topic; otherwise only some words."""
+    text, is_worded = draft.letter.text, command.act not in ("tell", "dictate", "verbatim")
     is_long = len(command.text.split()) > _LONGEST_CORRECTION and not sorted_parts(command.text)
-    if command.topic and is_long and not (which or command.old):
-        kept = sentences(without_topic(command.topic, text, context.encoder))
-        gone = [number for number, one in enumerate(sentences(text), 1) if one not in kept]
-        if not gone:
-            return about_draft(context, draft, f"The draft doesn't mention {command.topic}.")
-        which = str(gone[0])
-    if command.old or not which:
+    is_by_topic = command.topic and (is_long or is_worded)
+    if command.old or not (command.sentence or is_by_topic):
         return correct(context, command, draft)
-    if not (new := _composed(context, command, draft.letter)):
-        return ask(context, draft, _QUESTIONS["rewrite"], FinishEdit(edit=command), "text")
-    return _with_sentences(context, draft, which, new)
+    new = new_words(context, command, draft.letter)
+    if not new.text:
+        question = f"{new.note} {_QUESTIONS['rewrite']}".strip()
+        return ask(context, draft, question, FinishEdit(edit=command), "text")
+    if command.sentence:
+        return _with_sentences(context, draft, command, new.text, new.note)
+    if (changed := without_topic(command.topic, text, context.encoder, new.text)) == text:
+        return about_draft(context, draft, f"The draft doesn't mention {command.topic}.")
+    return _with_text(context, draft, changed, new.note)
 
 
 def _mention(context: Context, command: EditText, draft: Draft) -> Plan:
@@ -189,35 +226,34 @@ _EDITS: dict[str, Callable[[Context, EditText, Draft], Plan]] = {
 }
 
 
-def _with_sentences(context: Context, draft: Draft, which: str, new: str) -> Plan:
-    text = draft.letter.text
+def _with_sentences(
+    context: Context, draft: Draft, command: EditText, new: str, lead: str = ""
+) -> Plan:
+    """Where one sentence is all there is, its "last sentence" can only be a clause."""
+    text, which = draft.letter.text, _plain_place(command.sentence)
+    count = count_clauses(text)
+    at = places(which, count, focus=count - 1)
+    if at and (command.clause or len(sentences(text)) == 1):
+        return _with_text(context, draft, with_clauses(text, at, new), lead)
     if not (at := _sentences_at(which, text)):
         total = count_of(len(sentences(text)), "sentence")
         return about_draft(context, draft, f"It has only {total}.")
     for index in reversed(at):
         text = with_sentence(text, index, new if index == at[0] else "")
-    return _with_text(context, draft, text)
+    return _with_text(context, draft, text, lead)
 
 
-def _with_text(context: Context, draft: Draft, text: str) -> Plan:
+def _with_text(context: Context, draft: Draft, text: str, lead: str = "") -> Plan:
     if not re.search(r"\w", text) and not draft.letter.forwards:
         return _ask_for_words(context, EditText(verb="rewrite"), draft, "That's all it says.")
-    return revised(context, draft, reworded(replace(draft.letter, dictated=""), text))
+    return revised(context, draft, reworded(replace(draft.letter, dictated=""), text), lead=lead)
 
 
 def _sentences_at(which: str, text: str) -> list[int]:
     """None if there are too few. "That" sentence is the last one."""
     total = len(sentences(text))
-    which = which.lower().replace("opening", "first").replace("closing", "last")
-    return sorted(places(which, total, focus=total - 1))
+    return sorted(places(_plain_place(which), total, focus=total - 1))
 
 
-def _composed(context: Context, command: EditText, letter: Letter) -> str:
-    if command.act == "verbatim":
-        return command.text.strip()
-    if letter.verbatim and command.act in ("tell", "dictate"):
-        text = as_sentence(_THAT.sub("", command.text))
-    else:
-        names = [person.first_name or "them" for person in letter.to]
-        text = context.composer.compose(command.act, command.text, names)
-    return Vocabulary(context.store).respelled(text)
+def _plain_place(which: str) -> str:
+    return re.sub(r"\b(?:closing|end|ending)\b", "last", which.lower().replace("opening", "first"))

@@ -84,6 +84,7 @@ def with_manner(context: Context, job: Job, command: Compose) -> tuple[Job, list
         blind_copy=(*job.blind_copy, *(_placed(context, name) for name in command.bcc)),
         to_all=command.everyone or job.to_all,
         tone=command.tone or job.tone,
+        language=command.language or job.language,
         when=when or job.when,
         recorded=context.origin.recorded,
         may_join_thread=job.may_join_thread and not command.fresh,

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 
-from drafting.composer import subject_for, worded
+from drafting.composer import subject_for
 from drafting.described import with_described
 from drafting.polish import gather, polish
 from drafting.relations import say_role
@@ -21,8 +21,10 @@ from saymail.core.listing import gaps
 from saymail.core.plan import Context
 from saymail.core.state import Job
 from saymail.core.wording import say_person
+from saymail.features.drafts.language import in_language
 from saymail.features.drafts.open_threads import thread_answered
 from saymail.features.drafts.setting import setting_for
+from saymail.features.drafts.times import worded_with_times
 from saymail.language.spoken import for_the_ear, listed, shortened
 from saymail.store.schema import new_id
 
@@ -74,6 +76,9 @@ def make_draft(context: Context, job: Job) -> Made:
         dictated=job.words,
         warnings=(*letter.warnings, *filter(None, [warning])),
     )
+    if job.language:
+        letter, why = in_language(context, letter, job.language)
+        notes[:0] = [f"This is in English. I can't translate it, because {why}."] if why else []
     return Made(Create(new_id(), addressed.account_id, letter), notes)
 
 
@@ -86,14 +91,15 @@ def _text(
         wait_for_research(context, person)
     if job.verbatim:
         return job.text, ""
-    text = Vocabulary(context.store).respelled(_worded(context, job, original))
+    text = Vocabulary(context.store).respelled(_worded(context, job, original, notes))
     if job.wish:
         sentence, note = fulfil(known_about(context, person), job.wish)
         text = f"{text} {sentence}".strip()
         notes.extend(filter(None, [note]))
     if job.described:
         return _with_described(context, job, text, notes), ""
-    if not (context.model and text):
+    # A model is not to reword times that came from the calendar, and are not in the user's words.
+    if not (context.model and text) or any(one.act == "offer_times" for one in job.clauses):
         return text, ""
     known = research_notes(researcher.known(person))
     brief = gather(context.mailbox, text, job.words, job.recipients, original, job.tone, known)
@@ -101,11 +107,14 @@ def _text(
     return polished.text, polished.warning
 
 
-def _worded(context: Context, job: Job, original: Message | None) -> str:
+def _worded(context: Context, job: Job, original: Message | None, notes: list[str]) -> str:
     if all(one.act == "dictate" for one in job.clauses):
         return job.text
     answered = None if job.intent == "write.forward" else original
-    return worded(job.clauses, setting_for(context, job.recipients, answered, job.named, job.tone))
+    setting = setting_for(context, job.recipients, answered, job.named, job.tone)
+    text, about_times = worded_with_times(context, job.clauses, job.recipients, setting)
+    notes += about_times
+    return text
 
 
 def _with_described(context: Context, job: Job, text: str, notes: list[str]) -> str:

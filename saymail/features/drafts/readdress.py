@@ -93,7 +93,8 @@ def _remove(context: Context, command: Readdress, draft: Draft) -> Plan:
         return about_draft(context, draft, f"{UNCHANGED} Say who should come off it.")
     each = [_on_it(context, name, letter) for name in command.person]
     if any(len(addresses) != 1 for addresses in each):
-        return about_draft(context, draft, f"{UNCHANGED} {say_heading(context, letter)}")
+        lead = "I took nobody off."
+        return about_draft(context, draft, f"{UNCHANGED} {lead} {say_heading(context, letter)}")
     gone = set().union(*each)
     if not (to := tuple(person for person in letter.to if person.address not in gone)):
         speech = f"{UNCHANGED} It must go to someone, so say who it is for instead."

@@ -135,13 +135,15 @@ def present(
 def say_change(context: Context, old: Letter, new: Letter) -> str:
     parts = []
     is_moved = old.original != new.original
-    if is_moved or (old.sender, old.to, old.cc, old.bcc) != (new.sender, new.to, new.cc, new.bcc):
+    people = [(one.sender, one.to, one.cc, one.bcc) for one in (old, new)]
+    if is_moved or people[0] != people[1]:
         parts += ["It's a new message now."] if is_moved and not new.original else []
         parts.append(say_heading(context, new))
     if old.translation != new.translation:
         parts.append(f"It goes in {new.translation.language if new.translation else ENGLISH}.")
     follows = all(one.subject == subject_for(one.text, "") for one in (old, new))
-    if old.subject != new.subject and not (follows or is_moved):
+    is_said = is_moved or (people[0] != people[1] and not new.original)
+    if old.subject != new.subject and not (follows or is_said):
         parts.append(as_sentence(f"The subject is now: {new.subject}"))
     heard = [] if old.translated and not new.translation else sentences(old.text)
     parts += _say_text(heard, sentences(new.text))
@@ -167,7 +169,7 @@ def _say_text(old: list[str], new: list[str]) -> list[str]:
     if any(kind == "replace" and b - a > d - c for kind, a, b, c, d in changes):
         gone, come = [], list(map(as_sentence, new))  # or what was lost would go unsaid
     parts = [f"Took out: {' '.join(as_sentence(shortened(g, 12)) for g in gone)}"] if gone else []
-    is_added = old and all(op[0] == "insert" for op in changes)
+    is_added = old and all(op[0] != "replace" for op in changes)
     return (
         [*parts, f"{'Added' if is_added else 'Now it says'}: {' '.join(come)}"] if come else parts
     )

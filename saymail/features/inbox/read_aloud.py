@@ -22,6 +22,7 @@ from saymail.features.inbox.reciting import about
 from saymail.features.inbox.searching import is_whole_inbox, several_meant, thread_of
 from saymail.features.inbox.steps import Recite
 from saymail.features.inbox.thread_text import read_thread
+from saymail.features.inbox.translating import read_translated
 from saymail.features.inbox.walk import begin_walk
 from saymail.language.domains import company_of
 from saymail.language.spoken import say_day
@@ -57,6 +58,8 @@ def recite(context: Context, command: Recite) -> Plan:
     if (message := context.mailbox.get(command.message)) is None:
         context = replace(context, state=replace(context.state, next=command.resumes))
         return saying(context, "That message is gone.")
+    if command.translated:
+        return read_translated(context, message, command.at)
     if command.attachment is None:
         return read_text(context, message, command.at)
     return recite_attachment(context, message, command)

@@ -17,7 +17,8 @@ class Recite(Step):
     attachment: int | None = None
     """Its place among the message's files, if the text is not the message's own."""
     at: int = 0
-    """How many sentences have been said."""
+    """How many sentences have been said, or of a translation how many parts."""
+    translated: bool = False
     resumes: StoredCommand | None = None
     """What "next" goes on with once the text has ended."""
 
