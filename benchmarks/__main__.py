@@ -13,6 +13,7 @@ NAMES = (
     "sync",
     "understanding",
     "answers",
+    "composer",
     "guard",
     "inbox",
     "environment",

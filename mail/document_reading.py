@@ -13,8 +13,8 @@ from mail.index.search import WITH_FILES_TO_READ, entries
 from mail.parsing.attachments import attachments
 from mail.parsing.documents import may_be_readable
 from mail.parsing.structure import read_mime
-from mail.providers import Provider, ProviderError, SignedOut, Throttled
-from mail.sending.post import Post, fetch_located
+from mail.providers import Provider, ProviderError
+from mail.sending.post import Post, fetch_if_there
 from mail.tables import messages
 from saymail.store.choices import Choices
 from saymail.store.database import Store
@@ -77,15 +77,10 @@ class DocumentReading:
         if (located := self._post.locate(id)) is None:
             return
         texts = [""] * len(names)
-        try:
-            raw = fetch_located(provider, located)
-        except (SignedOut, Throttled):
-            raise
-        except ProviderError:
-            provider.identity()  # raises in an outage; otherwise only this message is out of reach
+        if (raw := fetch_if_there(provider, located)) is None:
             if self._put_off(id, _AFTER_FAILURE) < _MOST_TRIES:
                 if len(self._waits()) > _MOST_PUT_OFF:
-                    raise
+                    raise ProviderError("Too many messages could not be fetched.")
                 return
         else:
             if account.delivers:

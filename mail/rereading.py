@@ -4,8 +4,8 @@ from sqlalchemy import select
 
 from mail.accounts import Account
 from mail.parsing.parse import MessageLimits, parse
-from mail.providers import Provider, ProviderError, SignedOut, Throttled
-from mail.sending.post import Post, fetch_located
+from mail.providers import Provider
+from mail.sending.post import Post, fetch_if_there
 from mail.tables import accounts, messages
 from saymail.store.database import Store
 
@@ -30,12 +30,7 @@ class Rereading:
     def _reread(self, account: Account, provider: Provider, id: str) -> None:
         if (message := self._post.locate(id)) is None:
             return
-        try:
-            raw = fetch_located(provider, message)
-        except (SignedOut, Throttled):
-            raise
-        except ProviderError:
-            provider.identity()  # raises in an outage; otherwise only this message is out of reach
+        if (raw := fetch_if_there(provider, message)) is None:
             return
         if account.delivers:
             self._post.allowance.spend(account.id, len(raw))

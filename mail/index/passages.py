@@ -12,7 +12,7 @@ from saymail.language.domains import company_of
 _WORDS = 45  # a passage ends with the sentence that takes it past this
 _READ = 12_000  # characters of a body
 _MOST_OF_A_BODY, _MOST_OF_ITS_FILES = 16, 48
-_LONGEST_SENTENCE = 100  # words
+_LONGEST_SENTENCE, _LED_BY = 100, 25  # words
 
 
 @dataclass(frozen=True)
@@ -57,6 +57,12 @@ def heading_of(message: Message, passage: Passage | None = None) -> str:
     place = passage.attachment if passage else None
     file = f", {message.attachments[place]}" if place is not None else ""
     return f"{who[:60]}, {bare_subject(message.subject)[:100]}{file[:60]}:"
+
+
+def lead_of(message: Message, passage: Passage) -> str:
+    """What a reader is shown ahead of a passage."""
+    before = passage.before if len(passage.before.split()) <= _LED_BY else ""
+    return f"{heading_of(message, passage)} {before}".strip()
 
 
 def _cut(sentences: Sequence[str], attachment: int | None) -> Iterator[Passage]:

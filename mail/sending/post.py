@@ -8,7 +8,7 @@ from datetime import datetime
 from mail.accounts import Account, Accounts
 from mail.allowance import Allowance
 from mail.index.rekeying import Located
-from mail.providers import OpenProvider, Outgoing, Provider, ProviderError, Throttled
+from mail.providers import OpenProvider, Outgoing, Provider, ProviderError, SignedOut, Throttled
 from mail.providers.editing import Renumbering
 from mail.sending.drafts import AttachedFile, Draft
 from mail.sending.files import FileSource, check_size, forwarded_size, room_mb
@@ -107,3 +107,14 @@ def fetch_located(provider: Provider, message: Located) -> bytes:
     if isinstance(provider, Renumbering):
         return provider.fetch_marked(message.key, message.mark)
     return provider.fetch(message.key)
+
+
+def fetch_if_there(provider: Provider, message: Located) -> bytes | None:
+    """None if only this message is out of reach. An outage raises."""
+    try:
+        return fetch_located(provider, message)
+    except (SignedOut, Throttled):
+        raise
+    except ProviderError:
+        provider.identity()
+        return None

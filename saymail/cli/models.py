@@ -75,15 +75,41 @@ class Models:
 
     def parser(self) -> Path:
         """The folder that `Parser` loads. Weights that were trained anew get a new one."""
-        from saymail.understanding.parser.weights import WEIGHTS, digest
+        from saymail.language.tuned import digest
+        from saymail.understanding.parser.weights import WEIGHTS
 
-        return self._cached(f"parser-{digest(WEIGHTS)}", lambda out: self._merge(WEIGHTS, out))
+        def build(out: Path) -> None:
+            from saymail.understanding.parser.convert import convert
 
-    def parser_base(self) -> Path:
-        """The folder of the encoder that the parser was fine-tuned from."""
-        from saymail.understanding.parser.weights import BASE_FILES, BASE_REPO
+            convert(self.minilm(), WEIGHTS, out)
 
-        return self._hub_files(BASE_REPO, BASE_REPO, BASE_FILES)
+        return self._cached(f"parser-{digest(WEIGHTS)}", build)
+
+    def tagger(self) -> Path:
+        """The folder that the composer's `Tagger` loads."""
+        from drafting.composer.tagger import WEIGHTS, convert
+        from saymail.language.tuned import digest
+
+        return self._cached(f"tagger-{digest(WEIGHTS)}", lambda out: convert(self.minilm(), out))
+
+    def minilm(self) -> Path:
+        """The folder of the encoder that the parser and the tagger were fine-tuned from."""
+        from saymail.language.tuned import BASE_FILES, MINILM
+
+        return self._hub_files(MINILM.repo, MINILM.repo, BASE_FILES)
+
+    def reader(self, name: str) -> Path:
+        """The folder that a `Reader` loads. The download that it is made from is not kept."""
+        from saymail.language.readers import BASES, weights_of
+        from saymail.language.tuned import BASE_FILES, digest
+
+        def build(out: Path) -> None:
+            from saymail.language.readers.convert import convert
+
+            self._download(BASES[name].repo, BASES[name].repo, BASE_FILES, out.parent / "source")
+            convert(name, out.parent / "source", out)
+
+        return self._cached(f"{name}-{digest(weights_of(name))}", build)
 
     def pair_model(self, repo: str) -> Path:
         """The folder that a `Ranker` or a `Reader` loads."""
@@ -94,11 +120,6 @@ class Models:
             convert(out.parent / "source", out)
 
         return self._cached(repo, build)
-
-    def _merge(self, weights: Path, out: Path) -> None:
-        from saymail.understanding.parser.convert import convert
-
-        convert(self.parser_base(), weights, out)
 
     def _hub_files(self, name: str, repo: str, files: Sequence[str]) -> Path:
         return self._cached(name, lambda out: self._download(name, repo, files, out))

@@ -5,10 +5,9 @@ from typing import Any
 
 import numpy as np
 import onnx
-from numpy.typing import NDArray
 from onnx import TensorProto, helper, numpy_helper
 
-Array = NDArray[Any]
+from saymail.language.tuned import ATTENTION_HEADS, LAYERS, Array, Base
 
 
 def quantised(matrix: Array, levels: int) -> tuple[Array, Array]:
@@ -20,8 +19,8 @@ def quantised(matrix: Array, levels: int) -> tuple[Array, Array]:
 class Bert:
     """For one sequence, so with neither a batch nor a mask. Methods give their output's name."""
 
-    def __init__(self, tensors: dict[str, Array], layers: int, heads: int, epsilon: float) -> None:
-        self._tensors, self._layers, self._heads, self._epsilon = tensors, layers, heads, epsilon
+    def __init__(self, tensors: dict[str, Array], base: Base) -> None:
+        self._tensors, self._base = tensors, base
         self._width = len(tensors["embeddings.LayerNorm.bias"])
         self._inputs = ["piece"]
         self._nodes: list[onnx.NodeProto] = []
@@ -37,26 +36,32 @@ class Bert:
         graph = helper.make_graph(self._nodes, "bert", inputs, [rows], self._constants)
         return helper.make_model(graph, opset_imports=[helper.make_opsetid("", 20)], ir_version=9)
 
-    def states(self, tables: Mapping[str, str], first_position: int = 0) -> str:
+    def states(self, tables: Mapping[str, str]) -> str:
         """A row for each token. `tables` names further inputs, and the embeddings that they add."""
         pieces, steps = quantised(self._tensors["embeddings.word_embeddings.weight"], 127)
         rows = self._op("Cast", self._op("Gather", pieces, "piece"), to=TensorProto.FLOAT)
         total = self._op("Mul", rows, self._op("Gather", steps, "piece"))
-        positions = self._tensors["embeddings.position_embeddings.weight"][first_position:]
+        positions = self._tensors["embeddings.position_embeddings.weight"]
+        positions = positions[self._base.first_position :]
         used = self._op("Slice", positions, np.array([0], np.int64), self._op("Shape", "piece"))
         total = self._op("Add", total, used)
         for name, table in tables.items():
             self._inputs.append(name)
             total = self._op("Add", total, self._op("Gather", self._tensors[table], name))
         states = self._norm(total, "embeddings")
-        for layer in range(self._layers):
+        for layer in range(LAYERS):
             states = self._layer(states, f"encoder.layer.{layer}")
         return states
 
+    def first(self, states: str) -> str:
+        return self._op("Gather", states, np.array([0], np.int64))
+
     def pooled(self, states: str) -> str:
         """One row for the whole sequence."""
-        first = self._op("Gather", states, np.array([0], np.int64))
-        return self._op("Tanh", self.head(first, "pooler.dense"))
+        return self._op("Tanh", self.head(self.first(states), "pooler.dense"))
+
+    def sum(self, rows: str, row: str) -> str:
+        return self._op("Add", rows, row)
 
     def head(self, rows: str, name: str) -> str:
         """A last layer, which is too small to be worth quantising."""
@@ -66,11 +71,11 @@ class Bert:
     def _layer(self, states: str, name: str) -> str:
         def by_head(part: str, order: list[int]) -> str:
             projected = self._linear(states, f"{name}.attention.self.{part}")
-            split = self._op("Reshape", projected, np.array([0, self._heads, -1], np.int64))
+            split = self._op("Reshape", projected, np.array([0, ATTENTION_HEADS, -1], np.int64))
             return self._op("Transpose", split, perm=order)
 
         scores = self._op("MatMul", by_head("query", [1, 0, 2]), by_head("key", [1, 2, 0]))
-        scale = np.array((self._width / self._heads) ** -0.5, np.float32)
+        scale = np.array((self._width / ATTENTION_HEADS) ** -0.5, np.float32)
         shares = self._op("Softmax", self._op("Mul", scores, scale))
         mixed = self._op("MatMul", shares, by_head("value", [1, 0, 2]))
         mixed = self._op("Transpose", mixed, perm=[1, 0, 2])
@@ -84,7 +89,7 @@ class Bert:
 
     def _norm(self, states: str, name: str) -> str:
         scale, bias = (self._tensors[f"{name}.LayerNorm.{part}"] for part in ("weight", "bias"))
-        return self._op("LayerNormalization", states, scale, bias, epsilon=self._epsilon)
+        return self._op("LayerNormalization", states, scale, bias, epsilon=self._base.norm_epsilon)
 
     def _linear(self, rows: str, name: str) -> str:
         """The weights are unsigned, since signed ones overflow on processors without VNNI."""

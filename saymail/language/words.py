@@ -24,6 +24,8 @@ INDEFINITES = word_set(
 MODALS = word_set("can could will would shall should may might must")
 AUXILIARIES = MODALS | word_set("am is are was were do does did have has had")
 QUESTION_WORDS = word_set("what when where which who whom whose why how")
+QUESTION_OPENINGS = QUESTION_WORDS | word_set("whats whens wheres whos")
+"""As `plain` writes them."""
 PREPOSITIONS = word_set(
     "about after around as at before by during for from in into of off on out over since through "
     "to until up with without"

@@ -19,7 +19,7 @@ from saymail.understanding.parser import Parser, weights
 from saymail.understanding.parser.convert import convert
 from saymail.understanding.parser.network import ENCODER, HEADS, TOKENIZER
 from saymail.understanding.parser.spans import best_spans, without_gaps
-from saymail.understanding.parser.tokens import bare
+from saymail.language.word_tokens import bare
 from training.parser import public
 from training.parser.lessons import REQUESTS, examples_in
 from training.parser.values import Values

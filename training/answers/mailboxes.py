@@ -2,19 +2,27 @@
 
 import mailbox
 import math
-import re
 import tomllib
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator
 from datetime import UTC, datetime, timedelta
 from email.message import EmailMessage
 from email.utils import format_datetime, parseaddr, parsedate_to_datetime
 from pathlib import Path
 from typing import Any
 
+from mail.index.search import Query, Search
 from saymail.cli.wiring import Parts
 from saymail.conversation.chores import finish_chores
 from saymail.settings import Settings
+from training.answers.asked import (
+    ABOUT_ENRON,
+    HELD_OUT,
+    LESSONS,
+    Asked,
+    enron_lessons,
+    key_of,
+    questions_in,
+)
 
 NOW = datetime(2026, 3, 11, 15, tzinfo=UTC)
 ENRON = {
@@ -26,23 +34,16 @@ ENRON = {
 }
 
 
-@dataclass(frozen=True)
-class Asked:
-    say: str
-    message_id: str = ""
-    answer: str = ""
-    """A pattern that the answer holds. Empty if the mail has none."""
-
-    def is_in(self, text: str) -> bool:
-        return bool(self.answer and re.search(self.answer, text, re.IGNORECASE))
-
-
 def enron(data: Path, name: str, file: Path, home: Path) -> tuple[Parts, list[Asked]]:
     """With those of the file's questions that are about it. It is the day after its last mail."""
     folder = data / "mail" / "enron" / name
     last = max(parsedate_to_datetime(one["Date"]) for one in mailbox.mbox(folder / "sent.mbox"))
     rows = tomllib.loads(file.read_text("utf-8"))["question"]
-    questions = [Asked(**row) for row in rows if row.pop("mailbox") == name]
+    questions = [
+        Asked(row["say"], key_of(row.get("message_id", "")), row.get("answer", ""))
+        for row in rows
+        if row["mailbox"] == name
+    ]
     return _indexed(folder, *ENRON[name], home, lambda: last + timedelta(days=1)), questions
 
 
@@ -52,14 +53,17 @@ def fictional(file: Path, home: Path) -> tuple[Parts, list[Asked]]:
         folder = home / "mail" / ("inbox" if "from" in mail else "sent")
         folder.mkdir(parents=True, exist_ok=True)
         (folder / f"{mail['id']}.eml").write_bytes(_eml(mail, written["me"]))
-    questions = [
-        Asked(one["say"], f"<{one['mail']}@example>", r"\W*".join(re.findall(r"\w+", one["quote"])))
-        if "mail" in one
-        else Asked(one["say"])
-        for one in written["question"]
-    ]
     name, address = parseaddr(written["me"])
-    return _indexed(home / "mail", name, [address], home, lambda: NOW), questions
+    return _indexed(home / "mail", name, [address], home, lambda: NOW), questions_in(file)
+
+
+def every_mailbox(data: Path, homes: Path) -> Iterator[tuple[str, Parts, list[Asked]]]:
+    for file in (*HELD_OUT, *sorted(LESSONS.glob("*.toml"))):
+        yield file.stem, *fictional(file, homes / file.stem)
+    for name in ENRON:
+        parts, held_out = enron(data, name, ABOUT_ENRON, homes / name)
+        keys = {key_of(one.message_id) for one in Search(parts.office.store).find(Query(), None)}
+        yield name, parts, held_out + [one for one in enron_lessons() if one.key in keys]
 
 
 def _indexed(

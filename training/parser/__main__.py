@@ -14,16 +14,16 @@ from tokenizers import Tokenizer
 
 from saymail.cli.models import Models
 from saymail.features.catalogue import labels
-from saymail.language.bert import Array
+from saymail.language.tuned import BASE_FILES, Array
+from saymail.language.word_tokens import WordTokenizer
 from saymail.settings import Settings
 from saymail.understanding.parser import Parser
 from saymail.understanding.parser.convert import convert
-from saymail.understanding.parser.tokens import WordTokenizer
-from saymail.understanding.parser.weights import BASE_FILES, WEIGHTS
+from saymail.understanding.parser.weights import WEIGHTS
 from training.parser import scoring
 from training.parser.batches import Packer
 from training.parser.export import arrays_of
-from training.parser.fitting import fit
+from training.parser.fitting import Schedule, fit
 from training.parser.lessons import Lessons, examples_in
 from training.parser.model import Model
 from training.parser.resuming import resume
@@ -34,7 +34,7 @@ def main() -> None:
     options = _options()
     torch.manual_seed(options.seed)
     torch.set_num_threads(options.threads)
-    base = Models(cache).parser_base()
+    base = Models(cache).minilm()
     lessons = Lessons(options.data, _ordinary_words(base / BASE_FILES[1]), options.seed)
     model = Model(base, sorted(labels()))
     if options.resume:
@@ -46,7 +46,8 @@ def main() -> None:
         uncalibrated = {"head/calibration": np.array(scoring.UNCALIBRATED)}
         _write(arrays_of(model, base, words) | uncalibrated, options.checkpoint)
 
-    fit(model, lessons, packer, save, options.epochs, options.minutes, options.rate)
+    schedule = Schedule(options.epochs, options.minutes, options.rate, options.workers)
+    fit(model, lessons, packer, save, schedule)
 
     arrays = arrays_of(model, base, words)
     held_out = examples_in(scoring.HELD_OUT)
@@ -76,10 +77,11 @@ def _options() -> argparse.Namespace:
     add("--resume", type=Path, nargs="?", const=WEIGHTS, help="start from ours, or from this file")
     add("--rate", type=float, default=1, help="scales the learning rates; try 0.4 with --resume")
     checkpoint = Settings().models / "parser-checkpoint.npz"
-    add("--checkpoint", type=Path, default=checkpoint, help="written after each epoch")
+    add("--checkpoint", type=Path, default=checkpoint, help="written now and then")
     add("--out", type=Path, default=WEIGHTS)
     add("--mistakes", type=Path, help="a file in which to list the held-out lines that went wrong")
     add("--threads", type=int, default=torch.get_num_threads(), help="1 on a busy machine")
+    add("--workers", type=int, default=0, help="processes that prepare batches for a GPU")
     add("--seed", type=int, default=0)
     return parser.parse_args()
 

@@ -1,16 +1,17 @@
 """Packs lessons into batches of one shape, with several utterances to a row and little padding."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import torch
 from torch import Tensor
 
+from saymail.language.word_tokens import Token, WordTokenizer
 from saymail.understanding.notation import SITUATIONS
-from saymail.understanding.parser.tokens import Token, WordTokenizer
 from training.parser.lessons import Lesson
+from training.tuning import DEVICE, on_device
 
-ROWS, ROW_TOKENS = 4, 96
+ROWS, ROW_TOKENS = 40 if DEVICE.type == "cuda" else 4, 96
 NO_TARGET = -100
 _INPUTS = (*Token._fields, "position", "situation", "utterance")
 
@@ -31,6 +32,10 @@ class Batch:
     """For each word, the column of its tag."""
     fitting: Tensor
     """For each request and each label, whether that label is right."""
+
+    def on_device(self) -> "Batch":
+        tensors = {name: one for name, one in vars(self).items() if isinstance(one, Tensor)}
+        return replace(self, inputs=on_device(self.inputs), **on_device(tensors))
 
 
 class Packer:

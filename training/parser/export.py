@@ -7,9 +7,9 @@ import numpy as np
 import torch
 from safetensors.numpy import load_file
 
-from saymail.language.bert import Array, quantised
+from saymail.language.bert import quantised
+from saymail.language.tuned import BASE_FILES, Array, digest
 from saymail.understanding.notation import SITUATIONS
-from saymail.understanding.parser.weights import BASE_FILES, digest
 from training.parser.model import Model
 
 _CHANGE_LEVELS = 15  # finer than the int8 of the merged matrix, and it compresses to half
@@ -21,7 +21,7 @@ def arrays_of(model: Model, base: Path, argument_words: Sequence[str]) -> dict[s
     original = load_file(base / BASE_FILES[0])
     arrays: dict[str, Array] = {"base_digest": np.array(digest(base / BASE_FILES[0]))}
     for name, parameter in model.encoder.tensors.items():
-        tensor = parameter.detach().numpy()
+        tensor = parameter.detach().cpu().numpy()
         if name.startswith("encoder") and tensor.ndim == 2:
             change = quantised(tensor - original[name], _CHANGE_LEVELS)
             arrays[f"change/{name}"], arrays[f"step/{name}"] = change
@@ -48,5 +48,5 @@ def arrays_of(model: Model, base: Path, argument_words: Sequence[str]) -> dict[s
         "situations": SITUATIONS,
         "argument_words": argument_words,
     }
-    arrays |= {f"head/{name}": one.detach().half().numpy() for name, one in tensors.items()}
+    arrays |= {f"head/{name}": one.detach().cpu().half().numpy() for name, one in tensors.items()}
     return arrays | {f"head/{name}": np.array(one) for name, one in names.items()}

@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from saymail.language.word_tokens import bare
 from saymail.understanding.building import build
 from saymail.understanding.notation import (
     SITUATIONS,
@@ -17,8 +18,8 @@ from saymail.understanding.notation import (
     read_example,
 )
 from saymail.understanding.parser.guessing import has_arguments, untagged_words
-from saymail.understanding.parser.tokens import bare
 from saymail.understanding.templates import samples
+from training.answers import asked
 from training.parser import public
 from training.parser.values import Values
 from training.parser.variation import Variation
@@ -26,6 +27,8 @@ from training.parser.variation import Variation
 REQUESTS = Path(__file__).parent.parent / "requests"
 _SAMPLES_PER_TEMPLATE = 4
 _GLUED_SHARE = 0.06
+_QUESTIONS = 3000  # about what some mail says, in each epoch
+_FOR_A_QUESTION = "AskMail ListEvents LookUpPerson"  # the others ask the mail if they find nothing
 # A line with no loss is in a quarter of the epochs, and one with this loss or more is in all.
 _LEAST_SHARE, _HARD_LOSS = 0.25, 0.6
 _LEAST_PUBLIC_SHARE = 0.6  # people wrote these, and they are few beside the model-written lines
@@ -63,6 +66,10 @@ class Lessons:
         """By line, its recent loss. Lines that are already learnt are shown less often."""
         self.written = examples_in(*sorted(REQUESTS.glob("*.txt")))
         self._public = public.intents(data, held_out=False) + public.commands(data, held_out=False)
+        self._questions = [
+            public.PublicRequest(one.say, "email", public.labels_named(_FOR_A_QUESTION))
+            for one in asked.lessons()
+        ]
         self._examples = examples = [
             *self.written,
             *samples(self._chance, _SAMPLES_PER_TEMPLATE),
@@ -81,9 +88,12 @@ class Lessons:
             for example in self._examples
             if self._is_due(line := _hash(*example.situations, *example.readings))
         ]
-        lessons += [*self._glued(), *self._from_public()]
+        lessons += [*self._glued(), *self._untagged()]
         self._chance.shuffle(lessons)
         return lessons
+
+    def reseed(self, seed: int) -> None:
+        self._chance.seed(seed)
 
     def note(self, lesson: Lesson, loss: float) -> None:
         self._losses[lesson.line] = max(loss, self._losses.get(lesson.line, 0) / 3)
@@ -129,9 +139,9 @@ class Lessons:
                     readings = [readings[0], *last_two] if last_two else readings
                 yield self._lesson(0, situation, readings)
 
-    def _from_public(self) -> Iterator[Lesson]:
+    def _untagged(self) -> Iterator[Lesson]:
         vary = self._variation
-        for request in self._public:
+        for request in (*self._public, *self._chance.sample(self._questions, _QUESTIONS)):
             if not self._is_due(line := _hash(request.sentence), _LEAST_PUBLIC_SHARE):
                 continue
             said = Reading("", tuple(request.sentence.split()))

@@ -9,16 +9,11 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from saymail.features.catalogue import labels
+from saymail.language.tuned import ATTENTION_HEADS, BASE_FILES, LAYERS, MINILM
+from saymail.language.word_tokens import ENDINGS, OPENINGS
 from saymail.understanding.building import slots_of
 from saymail.understanding.notation import SITUATIONS
-from saymail.understanding.parser.tokens import ENDINGS, OPENINGS
-from saymail.understanding.parser.weights import (
-    ATTENTION_HEADS,
-    BASE_FILES,
-    HINT_TABLES,
-    LAYERS,
-    NORM_EPSILON,
-)
+from saymail.understanding.parser.weights import HINT_TABLES
 
 WIDTH, HIDDEN = 384, 384
 FROZEN = ("embeddings.word_embeddings.weight", "embeddings.position_embeddings.weight")
@@ -67,6 +62,8 @@ class Encoder(nn.Module):
 
     def dropped(self, states: Tensor) -> Tensor:
         """Dropout from a slice of one long mask: drawing each afresh is slow on a processor."""
+        if states.is_cuda:
+            return functional.dropout(states, _DROPOUT)
         start = int(torch.randint(len(self._masks) - states.numel(), ()))
         return states * self._masks[start : start + states.numel()].view(states.shape)
 
@@ -80,7 +77,7 @@ class Encoder(nn.Module):
 
     def _norm(self, states: Tensor, name: str) -> Tensor:
         scale, bias = (self.tensors[f"{name}.LayerNorm.{part}"] for part in ("weight", "bias"))
-        return functional.layer_norm(states, (WIDTH,), scale, bias, NORM_EPSILON)
+        return functional.layer_norm(states, (WIDTH,), scale, bias, MINILM.norm_epsilon)
 
 
 class SharedRows(nn.Module):
@@ -90,7 +87,8 @@ class SharedRows(nn.Module):
         super().__init__()
         self.names = sorted({name for row in rows for name in row})
         self.parts = nn.Parameter(torch.randn(len(self.names), width) * 0.01)
-        self._sums = torch.tensor([[float(name in row) for name in self.names] for row in rows])
+        sums = [[float(name in row) for name in self.names] for row in rows]
+        self._sums = nn.Buffer(torch.tensor(sums))
 
     def forward(self) -> Tensor:
         return self._sums @ self.parts

@@ -40,7 +40,7 @@ _INTENTS = {
 _REFUSALS = "Control.cancel Control.no Control.stop SetDraftStatus.discard Answer.neither"
 _COMMANDS = {
     "AddFlag": "ChangeMail.flag",
-    "AddMore": "EditText.add EditText.other EditText.subject",
+    "AddMore": "EditText.add EditText.other EditText.subject Attach.add",
     "CancelMessages": _REFUSALS,
     "CheckMessages": "FindMail.new FindMail.list Refresh",
     "ConfirmMessages": "Send Control.yes Control.thanks",
@@ -116,7 +116,7 @@ def commands(data: Path, held_out: bool) -> list[PublicRequest]:
         PublicRequest(
             row["sentence"].replace(" ' ", "'").replace(" 's ", "'s "),
             row["domain"],
-            _labels_named(_COMMANDS[row["intent"]]),
+            labels_named(_COMMANDS[row["intent"]]),
             _SITUATIONS.get(row["intent"], ()),
             tuple(words for slot, words in row["slots"] if slot in _NAME_SLOTS),
         )
@@ -131,7 +131,7 @@ def intents(data: Path, held_out: bool) -> list[PublicRequest]:
         PublicRequest(
             row["sentence"],
             row["scenario"] if row["scenario"] in ("email", "calendar") else "other",
-            _labels_named(names),
+            labels_named(names),
             names=tuple(part.split("]")[0] for part in row["annotation"].split("[person : ")[1:]),
         )
         for row in _rows(data / "intents" / ("devel.jsonl" if held_out else "train.jsonl"))
@@ -154,7 +154,7 @@ def _rows(file: Path) -> Iterator[dict[str, Any]]:
 
 
 @cache
-def _labels_named(names: str) -> frozenset[str]:
+def labels_named(names: str) -> frozenset[str]:
     openings = tuple(f"{name}." for name in names.split())
     return frozenset(
         label

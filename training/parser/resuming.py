@@ -7,8 +7,8 @@ import numpy as np
 import torch
 from torch import Tensor
 
+from saymail.language.tuned import merged, part_of
 from saymail.understanding.notation import SITUATIONS
-from saymail.understanding.parser.convert import merged, part_of
 from saymail.understanding.parser.spans import columns_of
 from saymail.understanding.parser.weights import HINT_TABLES
 from training.parser.model import Model

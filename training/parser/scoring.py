@@ -7,11 +7,11 @@ from pathlib import Path
 
 import numpy as np
 
+from saymail.language.word_tokens import bare
 from saymail.understanding.building import build
 from saymail.understanding.notation import Example, Reading, Situation
 from saymail.understanding.parser import Guess, Parser
 from saymail.understanding.parser.guessing import log_odds
-from saymail.understanding.parser.tokens import bare
 from training.parser import public
 from training.parser.values import Values
 from training.parser.variation import Variation

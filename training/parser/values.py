@@ -8,9 +8,9 @@ from nicknames import name_triplets
 
 from saymail.core.command import Text
 from saymail.features.catalogue import labels
+from saymail.language.word_tokens import PUNCTUATION, bare
 from saymail.understanding.building import slots_of
 from saymail.understanding.notation import Reading, Span
-from saymail.understanding.parser.tokens import PUNCTUATION, bare
 
 Words = tuple[str, ...]
 WILDCARD = ("*",)

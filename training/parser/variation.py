@@ -5,8 +5,8 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from saymail.core.command import Text
+from saymail.language.word_tokens import PUNCTUATION, bare
 from saymail.understanding.notation import Reading, Span
-from saymail.understanding.parser.tokens import PUNCTUATION, bare
 from training.parser.values import WILDCARD, Values, Words, is_message, stem, text_of
 
 _LEAD_INS = (

@@ -7,7 +7,7 @@ from itertools import pairwise
 from saymail.features.answers.facts import Fact, asked_for, given, in_digits
 from saymail.language.roots import content_of, root
 from saymail.language.spoken import as_sentence
-from saymail.language.words import plain, word_set
+from saymail.language.words import QUESTION_OPENINGS, plain, word_set
 
 _ASKING = word_set(
     "say says said saying tell told mention mentions mentioned write writes wrote written send "
@@ -17,7 +17,7 @@ _ASKING = word_set(
     "latest exactly supposed meant somewhere um uh er oh ok okay hey mean whats s"
 )
 """The asker's own words, which the answer need not have."""
-_QUESTION_WORDS = word_set("what whats which who whos whose where wheres when whens how")
+_QUESTION_WORDS = QUESTION_OPENINGS - {"why"}
 _OPINIONS = word_set("say said think thinks reckon reckons why")
 _OWN_DEEDS = (("did", "i"), ("have", "i"), ("had", "i"), ("i", "said"), ("i", "told"))
 _MOST_WORDS = 10
@@ -63,11 +63,11 @@ def question_of(text: str, topic: str, names: Iterable[str], known: Iterable[str
     matter = [word for word in content_of(topic) if word not in _ASKING]
     others = [word for word in content_of(" ".join([*names, text])) if word not in used]
     words = list({root(word): word for word in (*matter, *others)}.values())[:_MOST_WORDS]
-    text = _as_written(text or f"what is the {topic}")
+    text = as_written(text or f"what is the {topic}")
     return Question(text, tuple(words), tuple(matter), asked_for(text))
 
 
-def _as_written(text: str) -> str:
+def as_written(text: str) -> str:
     """As the models' own training questions are: with no "and tell me", a capital and a "?"."""
     words = text.rstrip(" .,!").split()
     start = next((at for at, word in enumerate(words) if plain(word) in _QUESTION_WORDS), 0)

@@ -46,17 +46,20 @@ def best_passages(context: Context, sources: Sources) -> list[Found]:
     asked = vector(context.encoder(), sources.question.text)
     stored = Meanings(context.store).vectors([one.id for one in sources.messages])
 
+    has_words = {one.id: sources.share_in(one) for one in sources.messages}
+
     def roughly(message: Message) -> float:
         rows = stored.get(message.id)
         meaning = 0.3 if rows is None else float((rows * asked).sum(axis=1).max())
-        words = sources.share(heading_roots(message)) / 2 + sources.share_in(message)
+        words = sources.share(heading_roots(message)) / 2 + has_words[message.id]
         return meaning + _FOR_WORDS * words + _standing(context, sources, message)
 
     by_words: list[tuple[float, Message, int, Passage]] = []
     for message in sorted(sources.messages, key=roughly, reverse=True)[:_MESSAGES]:
         if is_trusted(context, message) or message.id in sources.vouched:
+            standing, words = _standing(context, sources, message), has_words[message.id]
             by_words += (
-                (_by_words(context, sources, message, passage), message, place, passage)
+                (standing + _by_words(sources, message, passage, words), message, place, passage)
                 for place, passage in enumerate(passages_of(message))
                 if passage.sentences
             )
@@ -69,7 +72,7 @@ def best_passages(context: Context, sources: Sources) -> list[Found]:
             meaning = float(np.dot(asked, vector(context.encoder(), text)))
         else:
             continue
-        found.append(Found(message, passage, meaning, score + meaning, sources.share_in(message)))
+        found.append(Found(message, passage, meaning, score + meaning, has_words[message.id]))
     return sorted(found, key=lambda one: one.score, reverse=True)[:_PASSAGES]
 
 
@@ -85,19 +88,15 @@ def best_lines(sources: Sources, passages: list[Found]) -> list[tuple[Found, Lin
     return sorted(lines, key=roughly, reverse=True)[:_SENTENCES]
 
 
-def _by_words(context: Context, sources: Sources, message: Message, passage: Passage) -> float:
+def _by_words(sources: Sources, message: Message, passage: Passage, in_message: float) -> float:
     own, heading = roots(passage.text), heading_roots(message)
     covered = sum(
         weight * (1 if word in own else _IN_HEADING if word in heading else 0)
         for word, weight in sources.weights.items()
     )
-    elsewhere = sources.share_in(message) - sources.share(own | heading)
+    elsewhere = in_message - sources.share(own | heading)
     has_fact = bool(Line(passage.text, "").gives(sources.question.facts))
-    return (
-        _FOR_WORDS * (covered + _ELSEWHERE * elsewhere)
-        + _FOR_THE_FACT * has_fact
-        + _standing(context, sources, message)
-    )
+    return _FOR_WORDS * (covered + _ELSEWHERE * elsewhere) + _FOR_THE_FACT * has_fact
 
 
 def _standing(context: Context, sources: Sources, message: Message) -> float:

@@ -60,7 +60,20 @@ class Sources:
 
 
 def sources_for(context: Context, command: AskMail) -> Sources:
-    asked, search = command.message, Search(context.store)
+    asked = command.message
+    question, described = _taken_apart(context, command)
+    if not (asked.ids or described.position or (asked.latest and not asked.topic)):
+        return _searched(context, command, question, described)
+    pinned = _pinned(context, described)
+    ids = [one.id for one in pinned]
+    scope = Query(folders=(), among=tuple(ids))
+    _, weights, known = _by_words(Search(context.store), scope, question)
+    return Sources(question, scope, pinned, weights, frozenset(ids), known, frozenset(ids[:1]))
+
+
+def _taken_apart(context: Context, command: AskMail) -> tuple[Question, MessageSelector]:
+    """What can choose mail does so. The rest of its description is looked for as words."""
+    asked = command.message
     senders = tuple(name for name in asked.sender if not asked.sent and _is_sender(context, name))
     recipients = tuple(name for name in asked.recipient if _is_sender(context, name))
     period = asked.period if _has_mail(context, asked.period) else ""
@@ -69,39 +82,30 @@ def sources_for(context: Context, command: AskMail) -> Sources:
         command.question, asked.topic, [*unknown, asked.unclear], [*senders, period]
     )
     position = asked.position if context.state.listed else ()  # or it is "the first aid course"
-    question = question.expecting(expected_of(context.encoder(), question))
     usable = {"sender": senders, "recipient": recipients, "period": period, "position": position}
     described = asked.model_copy(update=usable | {"topic": "", "unclear": ""})
+    return question.expecting(expected_of(context.encoder(), question)), described
 
-    if asked.ids or position or (asked.latest and not asked.topic):
-        pinned = _pinned(context, described)
-        ids = [one.id for one in pinned]
-        scope = Query(folders=(), among=tuple(ids))
-        _, weights, known = _by_words(search, scope, question)
-        return Sources(question, scope, pinned, weights, frozenset(ids), known, frozenset(ids[:1]))
 
+def _searched(
+    context: Context, command: AskMail, question: Question, described: MessageSelector
+) -> Sources:
     # "That receipt" or "the attached list" is too loose a description to rule other mail out.
     described = described.model_copy(update={"kind": (), "attached": False})
+    search = Search(context.store)
     theirs = scope = wanted(context, described, "").query(context, Query())
-    is_of_people = bool(senders or recipients or asked.sent)
-    names = [name for name in senders if plain(name) not in _NO_ONE_IN_PARTICULAR]
+    is_of_people = bool(described.sender or described.recipient or described.sent)
+    names = [name for name in described.sender if plain(name) not in _NO_ONE_IN_PARTICULAR]
     if is_of_people and not any(map(is_pronoun, names)):
         anyones = described.model_copy(update={"sender": (), "recipient": (), "sent": False})
         scope = wanted(context, anyones, "").query(context, Query())
-    focus = context.mailbox.get_all([message_in_focus(context)])
+    focus, points_back = context.mailbox.get_all([message_in_focus(context)]), _points_back(command)
     thread = tuple(one.id for message in focus for one in thread_of(context, message))
     in_focus = search.ids(_among(search, theirs, thread), _OF_A_THREAD)
-    points_back = (
-        not (asked.topic or asked.sender)
-        or asked.thread
-        or any(map(is_pronoun, asked.sender))
-        or bool(_POINTS_BACK.search(command.question))
-    )
-    is_spam_asked = "spam" in scope.folders
-    vouched = frozenset(one.id for one in focus if points_back and not asked.topic)
-    if not question.words and (ids := in_focus if points_back else []):
-        found = context.mailbox.get_all(ids)
-        return Sources(question, scope, found, {}, frozenset(ids), frozenset(), vouched)
+    vouched = frozenset(one.id for one in focus if points_back and not command.message.topic)
+    if points_back and in_focus and not question.words:
+        found = context.mailbox.get_all(in_focus)
+        return Sources(question, scope, found, {}, frozenset(in_focus), frozenset(), vouched)
 
     ids, weights, known = _gathered(context, theirs, question, is_of_people)
     found = context.mailbox.get_all(list(dict.fromkeys([*in_focus, *ids])))
@@ -112,8 +116,19 @@ def sources_for(context: Context, command: AskMail) -> Sources:
         others, weights, known = _gathered(context, scope, question, False)
         others = [id for id in others if id not in ids and id not in in_focus]
         found += (m for m in context.mailbox.get_all(others) if not named or named & all_roots(m))
-    vouched = frozenset(ids) if is_spam_asked else vouched
+    vouched = frozenset(ids) if "spam" in scope.folders else vouched
     return Sources(question, scope, found, weights, meant, known, vouched)
+
+
+def _points_back(command: AskMail) -> bool:
+    """Whether it may be about the mail in focus."""
+    asked = command.message
+    return (
+        not (asked.topic or asked.sender)
+        or asked.thread
+        or any(map(is_pronoun, asked.sender))
+        or bool(_POINTS_BACK.search(command.question))
+    )
 
 
 def _gathered(

@@ -10,6 +10,7 @@ import numpy as np
 
 from saymail.core.command import Text
 from saymail.features.catalogue import labels
+from saymail.language.word_tokens import bare
 from saymail.understanding.building import slots_of
 from saymail.understanding.notation import Reading, Situation, Span
 from saymail.understanding.parser.network import Network, softmax
@@ -20,7 +21,6 @@ from saymail.understanding.parser.spans import (
     with_closing_names,
     without_gaps,
 )
-from saymail.understanding.parser.tokens import bare
 
 # In words. A long utterance is encoded a window at a time. Each window is shown with the opening
 # of the request that it continues, and with a margin on both sides.

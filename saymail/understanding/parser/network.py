@@ -6,11 +6,12 @@ from pathlib import Path
 import numpy as np
 import onnxruntime
 
+from saymail.language.tuned import TOKENIZER
+from saymail.language.word_tokens import Token, WordTokenizer
 from saymail.understanding.notation import Situation
 from saymail.understanding.parser.spans import Floats
-from saymail.understanding.parser.tokens import Token, WordTokenizer
 
-ENCODER, HEADS, TOKENIZER = "encoder.onnx", "heads.npz", "tokenizer.json"
+ENCODER, HEADS = "encoder.onnx", "heads.npz"
 _STATE = 384
 
 

@@ -18,6 +18,12 @@ _ENDING_OF = {
     }.items()
     for mark in marks
 }  # fmt: skip
+HINT_TABLES = {
+    "known": "embeddings.token_type_embeddings.weight",
+    "opening": "embeddings.opening.weight",
+    "ending": "embeddings.ending.weight",
+}
+"""By input, the embeddings that are added to those of a piece and of its position."""
 _MOST_LETTERS = 60
 _MOST_PIECES = 5
 
