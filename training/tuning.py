@@ -19,6 +19,20 @@ Batch = dict[str, Tensor]
 _DROPOUT, _WARM_UP = 0.1, 0.06
 
 
+class _Padding:
+    """Only attention needs it, so the other layers are spared that work."""
+
+    def __init__(self, real: Tensor) -> None:
+        self.real, self._places = real, real.flatten().nonzero()[:, 0]
+
+    def removed(self, states: Tensor) -> Tensor:
+        return states.flatten(0, 1).index_select(0, self._places)
+
+    def added(self, rows: Tensor) -> Tensor:
+        empty = rows.new_zeros(self.real.numel(), rows.shape[1])
+        return empty.index_copy(0, self._places, rows).unflatten(0, self.real.shape)
+
+
 class Encoder(nn.Module):
     """Its large matrices and its tables of pieces and positions stay as they were downloaded."""
 
@@ -49,17 +63,24 @@ class Encoder(nn.Module):
         for name, table in tables.items():
             rows = self._tensor(table)
             states = states + functional.one_hot(batch[name], len(rows)).float() @ rows
-        states = self._dropped(self._norm(states, "embeddings"))
+        padding = _Padding(batch["real"])
+        states = self._dropped(self._norm(padding.removed(states), "embeddings"))
         for layer in range(LAYERS):
-            states = self._layer(states, batch["real"][:, None, None], f"encoder.layer.{layer}")
-        return states
+            states = self._layer(states, padding, f"encoder.layer.{layer}")
+        return padding.added(states)
 
     def linear(self, states: Tensor, name: str) -> Tensor:
-        weight = self._tensor(f"{name}.weight")
-        if (up := self.trained.get(f"up/{name}.weight")) is not None:
-            with torch.autocast(DEVICE.type, enabled=False):
-                weight = weight.addmm(up, self.trained[f"down/{name}.weight"])
-        return functional.linear(states, weight, self._tensor(f"{name}.bias"))
+        weight, bias = (self._tensor(f"{name}.{part}") for part in ("weight", "bias"))
+        product = functional.linear(states, weight, bias)
+        if (up := self.trained.get(f"up/{name}.weight")) is None:
+            return product
+        return product + states @ self.trained[f"down/{name}.weight"].T @ up.T
+
+    @torch.no_grad()
+    def resume(self, file: Path) -> None:
+        with np.load(file) as saved:
+            for name in self.trained.keys() & saved.keys():
+                self.trained[name].copy_(torch.tensor(saved[name]))
 
     def save(self, file: Path, **further: Array) -> None:
         """As `saymail.language.tuned` reads it. Coarser thin matrices compress to half."""
@@ -70,15 +91,16 @@ class Encoder(nn.Module):
         arrays |= further | {"base_digest": np.array(self._digest)}
         np.savez_compressed(file, allow_pickle=False, **arrays)
 
-    def _layer(self, states: Tensor, visible: Tensor, name: str) -> Tensor:
+    def _layer(self, states: Tensor, padding: _Padding, name: str) -> Tensor:
         query, key, value = (
-            self.linear(states, f"{name}.attention.self.{part}")
+            padding.added(self.linear(states, f"{name}.attention.self.{part}"))
             .unflatten(-1, (ATTENTION_HEADS, -1))
             .transpose(1, 2)
             for part in ("query", "key", "value")
         )
-        mixed = functional.scaled_dot_product_attention(query, key, value, visible)
-        states = self._added(states, mixed.transpose(1, 2).flatten(2), f"{name}.attention.output")
+        mixed = functional.scaled_dot_product_attention(query, key, value, padding.real[:, None, None])
+        mixed = padding.removed(mixed.transpose(1, 2).flatten(2))
+        states = self._added(states, mixed, f"{name}.attention.output")
         wide = functional.gelu(self.linear(states, f"{name}.intermediate.dense"))
         return self._added(states, wide, f"{name}.output")
 
@@ -90,7 +112,8 @@ class Encoder(nn.Module):
         return functional.layer_norm(states, scale.shape, scale, bias, self._base.norm_epsilon)
 
     def _dropped(self, states: Tensor) -> Tensor:
-        return functional.dropout(states, _DROPOUT, self.training)
+        """On a processor it is slow, and a run there is too short to need it."""
+        return functional.dropout(states, _DROPOUT, self.training and states.is_cuda)
 
     def _tensor(self, name: str) -> Tensor:
         return self._fixed[name] if name in self._fixed else self.trained[f"whole/{name}"]

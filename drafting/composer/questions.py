@@ -2,7 +2,7 @@
 
 import re
 
-from drafting.composer.viewpoint import Viewpoint, bare, s_means_has, skip_adverbs, swap
+from drafting.composer.viewpoint import bare, s_means_has, skip_adverbs, swap, with_you
 from saymail.language.words import (
     AUXILIARIES,
     CONJUNCTIONS,
@@ -93,7 +93,7 @@ def _with_subject(tokens: list[str]) -> list[str]:
         lacks_subject = opening in ("when", "where", "why") and is_going_on
     if not lacks_subject or tokens[1][0].isupper():  # "if Will is coming"
         return tokens
-    return [tokens[0], *Viewpoint("he").shift(f"he {tokens[1]}").split(), *tokens[2:]]
+    return [tokens[0], *with_you(["he", tokens[1]], [0]), *tokens[2:]]
 
 
 def _open_question(tokens: list[str]) -> list[str] | None:

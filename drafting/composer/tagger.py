@@ -25,13 +25,14 @@ ROLES = ("word", "own", "skip", "describe", *get_args(Act))
 rest are for Saymail: an act opens a clause, and "describe" asks for words that were not given."""
 TASKS = ("slips", *get_args(Act))
 """To find slips, or to read what follows an act."""
-TABLES = word_tokens.HINT_TABLES | {"task": "embeddings.task.weight"}
+TABLES = word_tokens.HINT_TABLES | {name: f"embeddings.{name}.weight" for name in ("task", "echo")}
+ECHOES = 9
 COLUMNS = len(SLIPS) + len(ROLES) + 1
 """The last is for a pronoun's meaning the recipient."""
 
 _GRAPH = "model.onnx"
 _WINDOW, _MARGIN = 48, 20  # words; a long dictation is read in overlapping parts
-_MOST_NAMES = 8  # words
+_MOST_NAMES, _ECHO_REACH = 8, 16  # words
 
 Chances = NDArray[np.float32]
 
@@ -45,6 +46,23 @@ def shown(
     known = {at for at, word in enumerate(words, len(lead)) if bare(word) in names}
     tokens, firsts = tokenizer.tokens([*lead, *words], known | set(range(len(lead))))
     return tokens, firsts[len(lead) :]
+
+
+def echoes(words: Sequence[str], firsts: Sequence[int], tokens: int) -> list[int]:
+    """For each token, how much from it on is said again soon, and how much was said just before.
+
+    A correction usually starts with the words that the slip started with.
+    """
+    said, marks = [bare(word) for word in words], [0] * tokens
+
+    def shared(at: int, others: range) -> int:
+        same = [one for one in others if said[one] == said[at]]
+        return bool(same) + any(said[one : one + 2] == said[at : at + 2] for one in same)
+
+    for at, token in enumerate(firsts):
+        later = shared(at, range(at + 1, min(at + _ECHO_REACH, len(said))))
+        marks[token] = later + 3 * shared(at, range(max(at - _ECHO_REACH, 0), at))
+    return marks
 
 
 class Tagger:
@@ -73,11 +91,11 @@ class Tagger:
         step = _WINDOW if len(words) > _WINDOW + _MARGIN else _WINDOW + _MARGIN
         for start in range(0, len(words), step):
             first = max(start - _MARGIN, 0)
-            tokens, firsts = shown(
-                self._tokenizer, words[first : start + step + _MARGIN], recipients
-            )
+            part = words[first : start + step + _MARGIN]
+            tokens, firsts = shown(self._tokenizer, part, recipients)
             inputs = dict(zip(Token._fields, np.array(tokens, np.int64).T.copy(), strict=True))
             inputs["task"] = np.array([TASKS.index(task)], np.int64)
+            inputs["echo"] = np.array(echoes(part, firsts, len(tokens)), np.int64)
             rows.append(self._session.run(None, inputs)[0][firsts[start - first :][:step]])
         return np.vstack(rows)
 

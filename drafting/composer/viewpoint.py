@@ -1,7 +1,7 @@
-"""Turns "he" and "she" into "you" where they mean the recipient."""
+"""Turns "he" and "she" into "you", and makes their verbs agree."""
 
 import re
-from dataclasses import dataclass
+from collections.abc import Iterable, Sequence
 
 from saymail.language.words import (
     ADVERBS,
@@ -12,20 +12,10 @@ from saymail.language.words import (
     SUBJECTS,
     TIME_WORDS,
     parts_of_speech,
-    same_given_name,
     verb_forms,
     word_set,
 )
 
-_GENDER = {
-    pronoun: gender
-    for gender, pronouns in (
-        ("he", "he him his himself"),
-        ("she", "she her hers herself"),
-        ("they", "they them their theirs themselves"),
-    )
-    for pronoun in pronouns.split()
-}
 _YOU = {
     **dict.fromkeys(("he", "she", "they", "him", "them"), "you"),
     **dict.fromkeys(("hers", "theirs"), "yours"),
@@ -35,12 +25,6 @@ _YOU = {
 }
 _AGREES = {"is": "are", "was": "were", "has": "have", "does": "do"}
 _AGREES |= {f"{old}n't": f"{new}n't" for old, new in _AGREES.items()}
-_PERSON_NOUNS = word_set(
-    "mom mum mother dad father brother sister son daughter wife husband friend boss manager client "
-    "customer doctor lawyer landlord driver plumber electrician builder accountant guy man woman "
-    "baby boy girl aunt uncle neighbour neighbor teacher"
-)
-_EXCLAMATIONS = word_set("yes yeah okay ok hi hello thanks please congrats")
 _PERFECT = word_set("been got gotten had seen heard read received spoken decided arrived left")
 _WORD = re.compile(r"(\W*)(.*?)(\W*)", re.S)
 
@@ -74,41 +58,16 @@ def s_means_has(following: list[str]) -> bool:
     )
 
 
-@dataclass
-class Viewpoint:
-    """Remembers, from clause to clause, which pronoun stands for the recipient."""
-
-    gender: str | None = None
-
-    def note(self, pronoun: str) -> None:
-        self.gender = _GENDER.get(pronoun.lower(), self.gender)
-
-    def shift(self, text: str) -> str:
-        tokens = text.split()
-        other_at: int | None = None  # where someone else was last named
-        says_you = False
-        for at, token in enumerate(tokens):
-            word, _, clitic = bare(token).partition("'")
-            # Once the recipient is "you", "her" is someone else: "did you see her off".
-            says_you = says_you or (word == "you" and not _is_set_phrase(tokens, at))
-            if says_you:
-                says_you = token[-1] not in ".?!"
-                continue
-            if _names_a_person(token, bare(tokens[at - 1]) if at else ""):
-                other_at = at
-            if (gender := _GENDER.get(word)) is None or gender != (self.gender or gender):
-                continue
-            if gender == "they" and self.gender is None:
-                continue
-            is_object = word in ("him", "them") or (word == "her" and not _owns_next(tokens, at))
-            # In "Sam gave her the keys", "her" cannot be Sam; in "Sam said he left", "he" can.
-            if other_at is not None and not (is_object and _is_subject_of(tokens, other_at, at)):
-                continue
-            self.gender = gender
-            tokens[at] = swap(token, _second_person(tokens, at, word, clitic, is_object))
-            if word in ("he", "she") and not clitic:
-                _agree(tokens, at)
-        return " ".join(tokens)
+def with_you(words: Sequence[str], places: Iterable[int]) -> list[str]:
+    """The pronouns at those places mean the recipient."""
+    tokens = list(words)
+    for at in places:
+        word, _, clitic = bare(tokens[at]).partition("'")
+        if word in (*_YOU, "her", "his"):
+            tokens[at] = swap(tokens[at], _second_person(tokens, at, word, clitic))
+        if word in ("he", "she") and not clitic:
+            _agree(tokens, at)
+    return tokens
 
 
 def _parts(token: str) -> tuple[str, ...]:
@@ -116,18 +75,13 @@ def _parts(token: str) -> tuple[str, ...]:
     return found.groups() if found else ("", token, "")
 
 
-def _is_set_phrase(tokens: list[str], you_at: int) -> bool:
-    before, after = "".join(tokens[:you_at][-1:]), "".join(tokens[you_at + 1 : you_at + 2])
-    return bare(before) in ("thank", "see") or bare(after) == "know"
-
-
-def _second_person(tokens: list[str], at: int, word: str, clitic: str, is_object: bool) -> str:
+def _second_person(tokens: list[str], at: int, word: str, clitic: str) -> str:
     if clitic == "s":
         return "you've" if s_means_has(tokens[at + 1 :]) else "you're"
     if clitic:
         return f"you'{clitic}"
     if word == "her":
-        return "you" if is_object else "your"
+        return "your" if _owns_next(tokens, at) else "you"
     if word == "his":
         return "your" if _owns_next(tokens, at) else "yours"
     return _YOU[word]
@@ -147,28 +101,6 @@ def _owns_next(tokens: list[str], at: int) -> bool:
     if following.endswith("ing"):  # "her cooking", but "I saw her leaving"
         return previous not in ("see", "saw", "seen", "hear", "heard", "keep", "kept")
     return not kinds or bool(kinds & {"NOUN", "ADJ"})
-
-
-def _names_a_person(token: str, previous: str) -> bool:
-    """It errs towards yes: a "he" left alone is clumsy, but a wrong "you" changes the meaning."""
-    word = bare(token).removesuffix("'s")
-    if word in FUNCTION_WORDS or word in TIME_WORDS or not word.isalpha():
-        return False
-    if previous in ("which", "what") and word in _PERSON_NOUNS:  # "which client he met"
-        return False
-    is_word, is_given_name = bool(parts_of_speech(word)), bool(same_given_name(word))
-    if token[0].isupper() and previous not in ("the", "a", "in", "at", "on"):
-        return is_given_name or not (is_word or word in _EXCLAMATIONS) or word in _PERSON_NOUNS
-    return (is_given_name and not is_word) or word in _PERSON_NOUNS
-
-
-def _is_subject_of(tokens: list[str], name_at: int, object_at: int) -> bool:
-    between = [bare(token) for token in tokens[name_at + 1 : object_at]]
-    return (
-        0 < len(between) <= 4
-        and not {"i", "we", "you", "and", "but", "so"} & set(between)
-        and all(token[-1].isalnum() for token in tokens[name_at:object_at])
-    )
 
 
 def _agree(tokens: list[str], subject_at: int) -> None:

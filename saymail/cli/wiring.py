@@ -271,6 +271,7 @@ class Parts:
             self.transcriber.whisper()
         self.interpreter.parser.parse(["hello"], "idle")
         self.encoder.encode(["hello"])
+        self.composer.read("tell", "hello")
         self.comprehension.reader.mark("Hello?", "", ["Hello."])
         self.conversation().warm()
         origins = [*settings.allowed_origins, *filter(None, [settings.public_url])]
@@ -299,8 +300,9 @@ class Parts:
     @cached_property
     def composer(self) -> Composer:
         from drafting.composer import Composer
+        from drafting.composer.tagger import Tagger
 
-        return Composer()
+        return Composer(lambda: Tagger(self.models.tagger()))
 
     @cached_property
     def comprehension(self) -> Comprehension:

@@ -314,8 +314,10 @@ class Conversation:
                 plan = unattended(context, keeping.heard, plan or planned(context, task))
             return dispatch(services, context, task, plan)
 
+        if rest:  # they are planned under the lock, where no model may load
+            services.composer.load()
         if any(one.otherwise or isinstance(one.command, AskMail) for one in rest):
-            services.comprehension()  # they are planned under the lock, where no model may load
+            services.comprehension()
         try:
             stored = self._commit(context, first(context, plan), rest, keeping)
         except Overtaken:

@@ -19,12 +19,13 @@ from torch.utils.data import DataLoader
 
 from saymail.language.readers import BASES, Page, page_of, tokenizer_in, weights_of
 from saymail.language.tuned import tensors_of
-from training.tuning import Batch, Encoder, fit, on_device, padded
+from training.tuning import DEVICE, Batch, Encoder, fit, on_device, padded
 
-_QUESTIONS, _PASSAGES = 24, 8  # in a batch, and for each question
+_QUESTIONS, _PASSAGES = (24, 8) if DEVICE.type == "cuda" else (8, 3)
+"""In a batch, and for each question."""
 _RANKS = {"skimmer": 32, "reader": 16}
 _WITHOUT_ANSWER = 0.1  # how often an answer's whole thread is withheld
-_SPAN_WEIGHT = 0.25
+_SPAN_WEIGHT = 0.2
 _NEVER = -1e4
 
 
@@ -52,7 +53,7 @@ class Batches:
 
     def _shown(self, question: dict[str, Any]) -> list[int]:
         """The nearer a rival, the likelier it is to be shown."""
-        answers, rivals = list(map(int, question["answers"]))[:2], question["rivals"]
+        answers, rivals = list(map(int, question["answers"]))[:1], question["rivals"]
         if answers and random.random() < _WITHOUT_ANSWER:
             thread = self._passages[answers[0]][2]
             if others := [one for one in rivals if self._passages[one][2] != thread]:
@@ -92,8 +93,8 @@ def loss_of(encoder: Encoder, batch: Batch) -> Tensor:
     wanted = total(right) * right.view(-1, width).any(-1)
     of_sentences = (functional.softplus(total(batch["markable"])) - wanted).mean()
     in_sentence = scores.masked_fill(~right[..., None], _NEVER)
-    of_spans = functional.cross_entropy(in_sentence, batch["span"], ignore_index=0)
-    return of_sentences + _SPAN_WEIGHT * of_spans
+    of_spans = functional.cross_entropy(in_sentence, batch["span"], ignore_index=0, reduction="sum")
+    return of_sentences + _SPAN_WEIGHT * of_spans / len(wanted)
 
 
 def _heads(folder: Path) -> dict[str, Tensor]:

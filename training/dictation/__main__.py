@@ -5,6 +5,7 @@ It needs the `training` extra. The weights hold none of the public data's text.
 
 import argparse
 import random
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import partial
 from pathlib import Path
@@ -15,37 +16,48 @@ from torch import Tensor
 from torch.nn import functional
 from torch.utils.data import DataLoader
 
-from drafting.composer.tagger import COLUMNS, ROLES, SLIPS, TABLES, TASKS, WEIGHTS, shown
+from drafting.composer.tagger import (
+    COLUMNS,
+    ECHOES,
+    ROLES,
+    SLIPS,
+    TABLES,
+    TASKS,
+    WEIGHTS,
+    echoes,
+    shown,
+)
 from saymail.language.tuned import MINILM, TOKENIZER, tensors_of
 from saymail.language.word_tokens import ENDINGS, OPENINGS, Token, WordTokenizer
 from training.dictation.lessons import Lessons, is_held_out
 from training.dictation.lines import Line, written
-from training.tuning import Batch, Encoder, fit, on_device, padded
+from training.tuning import DEVICE, Batch, Encoder, fit, on_device, padded
 
-_LINES, _RANK, _WIDTH = 64, 48, 384
+_LINES = 64 if DEVICE.type == "cuda" else 32
+_RANK, _WIDTH = 48, 384
 _NO_TARGET = -100
 
 
 def batch_of(tokenizer: WordTokenizer, lines: Sequence[Line]) -> Batch:
-    rows: dict[str, list[list[int]]] = {
-        name: [] for name in (*Token._fields, "slip", "role", "you")
-    }
+    inputs, targets = defaultdict[str, list[Any]](list), defaultdict[str, list[Any]](list)
     for line in lines:
-        tokens, firsts = shown(tokenizer, [word.text for word in line.words], line.recipients)
+        said = [word.text for word in line.words]
+        tokens, firsts = shown(tokenizer, said, line.recipients)
         for name, column in zip(Token._fields, zip(*tokens, strict=True), strict=True):
-            rows[name].append(list(column))
+            inputs[name].append(column)
+        inputs["echo"].append(echoes(said, firsts, len(tokens)))
+        inputs["task"].append([TASKS.index(line.task)])
         for name in ("slip", "role", "you"):
-            rows[name].append([_NO_TARGET] * len(tokens))
+            targets[name].append([_NO_TARGET] * len(tokens))
         for at, word in zip(firsts, line.words, strict=True):
             if line.task == "slips":
-                rows["slip"][-1][at] = SLIPS.index(word.tag)
+                targets["slip"][-1][at] = SLIPS.index(word.tag)
             else:
-                rows["role"][-1][at], rows["you"][-1][at] = ROLES.index(word.tag), word.is_recipient
-    batch = {
-        name: padded(one, _NO_TARGET * (name not in Token._fields)) for name, one in rows.items()
-    }
-    tasks = torch.tensor([[TASKS.index(line.task)] for line in lines])
-    return batch | {"task": tasks, "real": batch["piece"] > 0}
+                targets["role"][-1][at] = ROLES.index(word.tag)
+                targets["you"][-1][at] = word.is_recipient
+    batch = {name: padded(rows) for name, rows in inputs.items()}
+    batch |= {name: padded(rows, _NO_TARGET) for name, rows in targets.items()}
+    return batch | {"real": batch["piece"] > 0}
 
 
 def scores_of(encoder: Encoder, batch: Batch) -> dict[str, Tensor]:
@@ -74,11 +86,13 @@ def main() -> None:
     options = _options()
     torch.manual_seed(0)
     types = torch.tensor(tensors_of(options.encoder)[TABLES["known"]])
-    sizes = {"opening": OPENINGS, "ending": ENDINGS, "task": TASKS}
+    sizes = {"opening": OPENINGS, "ending": ENDINGS, "task": TASKS, "echo": range(ECHOES)}
     added = {TABLES[name]: torch.zeros(len(values), _WIDTH) for name, values in sizes.items()}
     added[TABLES["known"]] = types[[0, 0]]  # its second row marks a sentence, and not a name
     added |= {"tags.weight": torch.randn(COLUMNS, _WIDTH) / 50, "tags.bias": torch.zeros(COLUMNS)}
     encoder, lessons = Encoder(MINILM, options.encoder, _RANK, added), Lessons(options.data)
+    if options.resume:
+        encoder.resume(options.resume)
     groups: Any = [one for _ in range(options.epochs) for one in _grouped(lessons.epoch())]
     collate: Any = partial(batch_of, WordTokenizer(options.encoder / TOKENIZER))
     batches = DataLoader(groups, None, collate_fn=collate, num_workers=options.workers)
@@ -100,6 +114,7 @@ def _options() -> argparse.Namespace:
     add = parser.add_argument
     add("data", type=Path, help="the folder that holds corrections/, messages/ and mail/")
     add("encoder", type=Path, help="a folder with MiniLM's model.safetensors and tokenizer.json")
+    add("--resume", type=Path, nargs="?", const=WEIGHTS, help="start from ours, or from this file")
     add("--epochs", type=int, default=12)
     add("--rate", type=float, default=1.5e-3)
     add("--workers", type=int, default=0, help="processes that prepare batches for a GPU")

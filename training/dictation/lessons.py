@@ -46,11 +46,11 @@ class Lessons:
 
     def epoch(self) -> list[Line]:
         chance = self._chance
-        plain = chance.sample(self._fluent, len(self._fluent) // 2) + self._dictated
-        made = filter(None, map(self._with_a_slip, chance.sample(plain, len(plain) // 3)))
+        plain = chance.sample(self._fluent, 2500) + chance.sample(self._dictated, 800)
+        made = filter(None, map(self._with_a_slip, chance.sample(self._dictated, 2500)))
         spoken = [*self._slips, *self._slips, *plain, *made]
-        spoken += [self._joined(one, chance.choice(plain)) for one in chance.sample(spoken, 3000)]
-        lines = [*spoken, *self._public, *map(self._renamed, self._clauses * 2)]
+        spoken += [self._joined(one, chance.choice(plain)) for one in chance.sample(spoken, 800)]
+        lines = [*spoken, *self._public, *map(self._renamed, self._clauses)]
         lines = [self._written_down(one) for one in lines if 0 < len(one.words) <= _LONGEST]
         chance.shuffle(lines)
         return lines

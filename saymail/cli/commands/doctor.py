@@ -146,6 +146,7 @@ def _models(parts: Parts) -> Iterator[Finding]:
         ("recognition", settings.whisper_model, lambda: whisper_only.transcriber.whisper()),
         ("voice", settings.voice, lambda: parts.speaker.pcm("Hello.")),
         ("understanding", "all-MiniLM-L6-v2", lambda: (parts.interpreter.parser, parts.encoder)),
+        ("composing", "all-MiniLM-L6-v2", lambda: parts.composer.load()),
         ("answers", "tinyroberta-squad2", lambda: parts.comprehension),
     ):
         yield _tried(check, partial(load, name, run), mend)

@@ -1,0 +1,69 @@
+"""Tells what is said to Saymail ("and ask if…") from what is said to the recipient."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, field
+from itertools import groupby
+from typing import cast
+
+import numpy as np
+
+from drafting.composer.clauses import Act, Clause, Meant
+from drafting.composer.tagger import ROLES, Chances, Tagger
+from drafting.composer.viewpoint import with_you
+
+_FOR_SAYMAIL = 0.65  # the chance from which a word is kept out of the message
+_SURE_ACT = 0.6  # an act makes Saymail write words of its own
+_WORD, _OWN, _SKIP, _DESCRIBE = range(4)
+_NEEDS_WORDS = ("tell", "ask", "remind", "dictate")
+
+
+@dataclass
+class _Part:
+    act: Act
+    breaks: int = 0
+    places: list[int] = field(default_factory=list)
+
+
+def split(tagger: Tagger, act: Act, lines: Sequence[str], recipients: Sequence[str]) -> Meant:
+    words, breaks = list[str](), dict[int, int]()
+    for line in lines:
+        words += line.split()
+        breaks[len(words)] = min(breaks.get(len(words), 0) + 1, 2)
+    chances, is_recipient = tagger.roles(act, words, recipients)
+    roles, parts = _roles(chances), [_Part(act)]
+    for at, role in enumerate(roles):
+        if role > _DESCRIBE and (at == 0 or roles[at - 1] != role):
+            parts.append(_Part(cast(Act, ROLES[role]), breaks.get(at, 0)))
+        elif (at in breaks and at) or (role == _OWN and _takes_no_more(parts[-1])):
+            parts.append(_Part("dictate", breaks.get(at, 0)))
+        if role in (_WORD, _OWN):
+            parts[-1].places.append(at)
+    yours = set(np.flatnonzero(is_recipient).tolist())
+    said = [one for one in parts if one.places or one.act not in _NEEDS_WORDS] or parts[:1]
+    described = (word for word, role in zip(words, roles, strict=True) if role == _DESCRIBE)
+    return Meant(tuple(_clause(one, words, yours) for one in said), " ".join(described))
+
+
+def _roles(chances: Chances) -> list[int]:
+    is_message = chances[:, :_SKIP].sum(axis=1) > 1 - _FOR_SAYMAIL
+    roles = np.where(is_message, chances[:, _OWN] > 0.6, chances[:, _SKIP:].argmax(axis=1) + _SKIP)
+    for is_act, run in groupby(range(len(roles)), lambda at: roles[at] > _DESCRIBE):
+        places = list(run)
+        if not is_act:
+            continue
+        # Within one instruction, a doubtful act gives way to the surest.
+        best = {role: chances[places, role].max() for role in roles[places]}
+        surest = max(best, key=best.__getitem__)
+        roles[places] = [role if best[role] >= _SURE_ACT else surest for role in roles[places]]
+    return list(roles.tolist())
+
+
+def _takes_no_more(part: _Part) -> bool:
+    return bool(part.places) or part.act not in _NEEDS_WORDS
+
+
+def _clause(part: _Part, words: Sequence[str], yours: Collection[int]) -> Clause:
+    said = [words[at] for at in part.places]
+    is_quoted = bool(said) and said[0][0] in '"“' and said[-1].rstrip(".")[-1:] in '"”'
+    turned = [] if is_quoted else [n for n, at in enumerate(part.places) if at in yours]
+    return Clause(part.act, " ".join(with_you(said, turned)), part.breaks)
