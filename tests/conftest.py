@@ -119,7 +119,7 @@ def make_parts(tmp_path, models, clock, demo_home, database_kind, request):
                 shutil.copytree(demo_home, home)
             parts = Parts(Settings(home=home, **{"time_zone": "UTC"} | options), clock)
             parts.interpreter, parts.encoder = models.interpreter, models.encoder
-            parts.comprehension, parts.composer = models.comprehension, models.composer
+            parts.readers, parts.composer = models.readers, models.composer
             made.append(parts)
             stack.callback(lambda: parts.database.close())
             return parts

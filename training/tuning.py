@@ -98,7 +98,9 @@ class Encoder(nn.Module):
             .transpose(1, 2)
             for part in ("query", "key", "value")
         )
-        mixed = functional.scaled_dot_product_attention(query, key, value, padding.real[:, None, None])
+        mixed = functional.scaled_dot_product_attention(
+            query, key, value, padding.real[:, None, None]
+        )
         mixed = padding.removed(mixed.transpose(1, 2).flatten(2))
         states = self._added(states, mixed, f"{name}.attention.output")
         wide = functional.gelu(self.linear(states, f"{name}.intermediate.dense"))

@@ -16,7 +16,8 @@ from time import perf_counter
 
 from benchmarks.report import Report
 from saymail.conversation.utterances import Utterance
-from training.answers.mailboxes import ENRON, Asked, enron
+from training.answers.asked import Asked
+from training.answers.mailboxes import ENRON, enron
 
 QUESTIONS = Path(__file__).with_name("questions.toml")
 _MOST_WORDS = 60

@@ -9,7 +9,7 @@ import numpy as np
 
 from drafting.composer.clauses import Act, Clause, Meant
 from drafting.composer.tagger import ROLES, Chances, Tagger
-from drafting.composer.viewpoint import with_you
+from drafting.composer.viewpoint import bare, with_you
 
 _FOR_SAYMAIL = 0.65  # the chance from which a word is kept out of the message
 _SURE_ACT = 0.6  # an act makes Saymail write words of its own
@@ -38,7 +38,14 @@ def split(tagger: Tagger, act: Act, lines: Sequence[str], recipients: Sequence[s
             parts.append(_Part("dictate", breaks.get(at, 0)))
         if role in (_WORD, _OWN):
             parts[-1].places.append(at)
-    yours = set(np.flatnonzero(is_recipient).tolist())
+    is_one = len(recipients) == 1 and (recipients[0].istitle() or recipients[0] in ("him", "her"))
+    yours = {
+        int(at)
+        for at in np.flatnonzero(is_recipient)
+        if not (is_one and bare(words[at]).startswith("the"))  # "they", "them", "their"
+    }
+    if act == "dictate" and len(parts) == 1:  # it is addressed to them already
+        yours.clear()
     said = [one for one in parts if one.places or one.act not in _NEEDS_WORDS] or parts[:1]
     described = (word for word, role in zip(words, roles, strict=True) if role == _DESCRIBE)
     return Meant(tuple(_clause(one, words, yours) for one in said), " ".join(described))

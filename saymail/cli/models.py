@@ -111,16 +111,6 @@ class Models:
 
         return self._cached(f"{name}-{digest(weights_of(name))}", build)
 
-    def pair_model(self, repo: str) -> Path:
-        """The folder that a `Ranker` or a `Reader` loads."""
-        from saymail.language.comprehension import SOURCE_FILES, convert
-
-        def build(out: Path) -> None:
-            self._download(repo, repo, SOURCE_FILES, out.parent / "source")
-            convert(out.parent / "source", out)
-
-        return self._cached(repo, build)
-
     def _hub_files(self, name: str, repo: str, files: Sequence[str]) -> Path:
         return self._cached(name, lambda out: self._download(name, repo, files, out))
 

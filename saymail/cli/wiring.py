@@ -38,9 +38,9 @@ if TYPE_CHECKING:
     from saymail.core.hooks import Hooks
     from saymail.core.plan import Mode
     from saymail.core.services import Services
-    from saymail.language.comprehension import Comprehension
     from saymail.language.embeddings import SentenceEncoder
     from saymail.language.models import LanguageModel
+    from saymail.language.readers import Readers
     from saymail.understanding.interpreter import Interpreter
     from transcription.audio import AudioLimits
     from transcription.transcriber import Transcriber
@@ -176,7 +176,7 @@ class Parts:
             self.language_model,
             preferences,
             lambda: self.encoder,
-            lambda: self.comprehension,
+            lambda: self.readers,
             self.composer,
             push=configured_push(settings),
             hooks=self.hooks,
@@ -272,7 +272,7 @@ class Parts:
         self.interpreter.parser.parse(["hello"], "idle")
         self.encoder.encode(["hello"])
         self.composer.read("tell", "hello")
-        self.comprehension.reader.mark("Hello?", "", ["Hello."])
+        self.readers.reader.mark("Hello?", "", ["Hello."])
         self.conversation().warm()
         origins = [*settings.allowed_origins, *filter(None, [settings.public_url])]
         return Backend(
@@ -305,9 +305,7 @@ class Parts:
         return Composer(lambda: Tagger(self.models.tagger()))
 
     @cached_property
-    def comprehension(self) -> Comprehension:
-        from saymail.language import comprehension
+    def readers(self) -> Readers:
+        from saymail.language.readers import BASES, Reader, Readers
 
-        ranker = comprehension.Ranker(self.models.pair_model(comprehension.RANKER_REPO))
-        reader = comprehension.Reader(self.models.pair_model(comprehension.READER_REPO))
-        return comprehension.Comprehension(ranker, reader)
+        return Readers(**{name: Reader(self.models.reader(name)) for name in BASES})

@@ -317,7 +317,7 @@ class Conversation:
         if rest:  # they are planned under the lock, where no model may load
             services.composer.load()
         if any(one.otherwise or isinstance(one.command, AskMail) for one in rest):
-            services.comprehension()
+            services.readers()
         try:
             stored = self._commit(context, first(context, plan), rest, keeping)
         except Overtaken:

@@ -19,9 +19,9 @@ from saymail.core.cards import Card
 from saymail.core.command import Command
 from saymail.core.hooks import Skill
 from saymail.core.state import Pending, Ref, State
-from saymail.language.comprehension import Comprehension
 from saymail.language.embeddings import SentenceEncoder
 from saymail.language.models import LanguageModel
+from saymail.language.readers import Readers
 from saymail.store.choices import Choices
 from saymail.store.database import Store
 from saymail.store.users import name_of
@@ -86,7 +86,7 @@ class Context:
     model: LanguageModel | None
     store: Store
     encoder: Callable[[], SentenceEncoder]
-    comprehension: Callable[[], Comprehension]
+    readers: Callable[[], Readers]
     composer: Composer
     added_skills: Sequence[Skill] = ()
     origin: Origin = Origin()

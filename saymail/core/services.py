@@ -8,9 +8,9 @@ from mail.office import Office
 from saymail.core.hooks import Hooks
 from saymail.core.plan import Context, Mode, Preferences
 from saymail.core.state import State
-from saymail.language.comprehension import Comprehension
 from saymail.language.embeddings import SentenceEncoder
 from saymail.language.models import LanguageModel
+from saymail.language.readers import Readers
 
 
 @dataclass(frozen=True)
@@ -23,7 +23,7 @@ class Services:
     preferences: Preferences
     encoder: Callable[[], SentenceEncoder]
     """Loads MiniLM when it is first needed."""
-    comprehension: Callable[[], Comprehension]
+    readers: Callable[[], Readers]
     composer: Composer
     push: Callable[[str], bool] | None = None
     """Sends a notification, if the user has opted in."""
@@ -46,7 +46,7 @@ class Services:
             self.model,
             office.store,
             self.encoder,
-            self.comprehension,
+            self.readers,
             self.composer,
             self.hooks.skills,
             has_model=self.model is not None,

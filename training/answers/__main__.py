@@ -1,7 +1,7 @@
 """Trains the judge of answers: `python -m training.answers DATA_FOLDER`.
 
-It learns from the model-written mailboxes and questions beside this file. Those in
-`enron_questions.toml` are about other messages than the benchmark's. The weights hold no text.
+It learns from the model-written mailboxes and questions beside this file, which the readers have
+not seen. Those in `enron_questions.toml` are about other messages than the benchmark's.
 """
 
 import json
@@ -12,8 +12,11 @@ from pathlib import Path
 
 import numpy as np
 
+from saymail.cli.wiring import Parts
 from saymail.features.answers.judge import WEIGHTS
+from saymail.settings import Settings
 from training.answers.cases import Case, cases
+from training.answers.expecting import learn_expected
 from training.answers.fitting import fit
 
 _FOLDS = 5
@@ -37,6 +40,7 @@ def report(gathered: Sequence[Case]) -> None:
 
 
 if __name__ == "__main__":
+    learn_expected(Parts(Settings()).encoder)
     with tempfile.TemporaryDirectory() as homes:
         gathered = list(cases(Path(sys.argv[1]), Path(homes)))
     report(gathered)

@@ -22,6 +22,8 @@ class Asked:
     answer: str = ""
     """A pattern that the answer holds. Empty if the mail has none."""
     held_out: bool = True
+    quote: str = ""
+    """The words that the pattern was made from, if it was."""
 
     def is_in(self, text: str) -> bool:
         return bool(self.answer and re.search(self.answer, text, re.IGNORECASE))
@@ -59,4 +61,4 @@ def key_of(message_id: str) -> str:
 def _asked(line: str, key: str, held_out: bool) -> Asked:
     """From "question | the words that answer", or "question | -"."""
     say, quote = line.rsplit(" | ", 1)
-    return Asked(say, key, r"\W*".join(re.findall(r"\w+", quote)), held_out)
+    return Asked(say, key, r"\W*".join(re.findall(r"\w+", quote)), held_out, quote.strip("-"))

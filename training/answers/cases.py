@@ -5,27 +5,20 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-import numpy as np
-
 from mail.index.search import Query, Search
 from saymail.cli.wiring import Parts
 from saymail.core.plan import Context
 from saymail.core.registry import Unresolved
 from saymail.core.state import Mention
-from saymail.features.answers import expected
 from saymail.features.answers.commands import AskMail
 from saymail.features.answers.corrections import latest_word
 from saymail.features.answers.evidence import Candidate, candidates_in
 from saymail.features.answers.later_figures import later_figure
 from saymail.features.answers.shortlist import best_passages
 from saymail.features.answers.sources import Sources, sources_for
-from saymail.settings import Settings
 from training.answers import mailboxes
-from training.answers.expecting import fit_expected, further_lessons, lessons_in
-from training.answers.mailboxes import Asked
+from training.answers.asked import ABOUT_ENRON, HELD_OUT, Asked, key_of
 
-HERE = Path(__file__).parent
-ABOUT_ENRON = HERE / "enron_questions.toml"
 _STRAY_EVERY = 5
 _ANSWER_IN_FOCUS, _OTHER_IN_FOCUS = 0.12, 0.12
 
@@ -39,25 +32,12 @@ class Case:
 
 
 def cases(data: Path, homes: Path) -> Iterator[Case]:
-    """It rewrites `expected.npz` on the way, leaving out each mailbox's questions while they are
-    asked, so that the judge does not learn to trust it more than it deserves."""
-    encoder = Parts(Settings()).encoder
-    files = sorted(set(HERE.glob("*.toml")) - {ABOUT_ENRON})
-    lessons = {file: lessons_in(encoder, file) for file in files} | {HERE: further_lessons(encoder)}
-
-    def learn_expected(without: Path | None) -> None:
-        kept = [one for file, some in lessons.items() if file != without for one in some]
-        np.savez_compressed(expected.WEIGHTS, weights=fit_expected(kept))
-        expected.trained.cache_clear()
-
     strays: list[Asked] = []
-    for file in files:
-        learn_expected(without=file)
+    for file in HELD_OUT:
         parts, questions = mailboxes.fictional(file, homes / file.stem)
         yield from cases_of(file.stem, parts, questions + strays)
         # The next mailbox is asked some of these too, to learn what a stranger's question is like.
         strays = [Asked(one.say) for one in questions[::_STRAY_EVERY]]
-    learn_expected(without=None)
     for name in mailboxes.ENRON:
         yield from cases_of(name, *mailboxes.enron(data, name, ABOUT_ENRON, homes / name))
 
@@ -69,9 +49,7 @@ def cases_of(name: str, parts: Parts, questions: list[Asked]) -> Iterator[Case]:
     for asked in questions:
         context, draw, other = idle, chance.random(), chance.choice(mail)
         if draw < _ANSWER_IN_FOCUS + _OTHER_IN_FOCUS:
-            own = (
-                one for one in mail if one.message_id.strip("<>") == asked.message_id.strip("<>")
-            )
+            own = (one for one in mail if key_of(one.message_id) == asked.key)
             focus = next(own, other) if draw < _ANSWER_IN_FOCUS else other
             context = replace(
                 idle, state=replace(idle.state, focus=Mention.of(focus), shown="mail")
@@ -93,13 +71,13 @@ def _right(context: Context, sources: Sources, asked: Asked, found: list[Candida
 
     def answers(one: Candidate) -> bool:
         if asked.is_in(one.line.text):
-            is_same = one.message.message_id.strip("<>") == asked.message_id.strip("<>")
+            is_same = key_of(one.message.message_id) == asked.key
             return is_same or one.evidence["words near"] > 0.5
         if not (asked.answer and one.line.gives(sources.question.facts)):
             return False
         later = latest_word(context, sources, one.message, one.line)[1]
         maybe = later_figure(context, sources, one.message, one.line)
         is_led_on = asked.is_in(later.text) or bool(maybe and asked.is_in(maybe[1].text))
-        return one.evidence["margin"] > 0 and is_led_on
+        return one.evidence["reader"] > -2 and is_led_on
 
     return list(map(answers, found))

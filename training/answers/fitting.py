@@ -8,11 +8,11 @@ from scipy.optimize import minimize
 from saymail.features.answers.judge import Floats, Judge
 from training.answers.cases import Case
 
-_DECAY = 8.0
+_DECAY = 2.0
 # The measures overlap, and with free signs the fit plays one against another, which holds only for
 # mail like the training mail. So each may count only for an answer, or only against it.
-_AGAINST = ("behind", "scrap", "words in no mail", "marks the question's words")
-_EITHER_WAY = ("wants a figure", "wants words", "expects a figure", "own", "asks", "attached")
+_AGAINST = ("behind", "words in no mail")
+_EITHER_WAY = ("wants a figure", "wants words", "own")
 
 
 def fit(cases: Sequence[Case]) -> Judge:

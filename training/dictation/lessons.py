@@ -4,20 +4,15 @@ import random
 import re
 import tomllib
 import zlib
-from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
-from saymail.language.word_tokens import PUNCTUATION, bare
+from saymail.language.word_tokens import PUNCTUATION
 from training.dictation import public
-from training.dictation.lines import HERE, Line, Word, fluent, written
+from training.dictation.lines import HERE, Line, fluent, written
+from training.dictation.slipping import Slipping
 
-_CUES = (
-    "no wait|no sorry|sorry|I mean|no I mean|sorry I mean|actually no|no actually|or rather|no"
-    "|make that|no make that|sorry make that|wait no|oops|hang on no|scratch that|correction"
-    "|sorry I meant|no hang on|oh no|no sorry I mean|actually make that|no hold on|actually"
-)
 _HELD_OUT_EVERY = 20
 _LONGEST = 88  # words
 
@@ -37,44 +32,23 @@ class Lessons:
         self._dictated = [fluent(" ".join(w.text for w in one.words)) for one in self._clauses]
         self._fluent = [*public.fluent_speech(data), *_from_mailboxes()]
         self._names = sorted({one for line in self._clauses for one in _names_in(line)})
-        self._between = defaultdict[tuple[str, str], list[str]](list)
-        """By the words on either side, what people say there."""
-        for line in (*self._dictated, *self._fluent):
-            said = [bare(word.text) for word in line.words]
-            for before, word, after in zip(said, line.words[1:], [*said[2:], ""], strict=False):
-                self._between[before, after].append(word.text.strip(PUNCTUATION))
+        self._spoken = self._dictated + [
+            one for one in self._slips if all(word.tag == "keep" for word in one.words)
+        ]
+        self._sound = [*self._spoken, *_from_mailboxes()]
+        self._slipping = Slipping([*self._fluent, *self._spoken], self._names, self._chance)
 
     def epoch(self) -> list[Line]:
         chance = self._chance
         plain = chance.sample(self._fluent, 2500) + chance.sample(self._dictated, 800)
-        made = filter(None, map(self._with_a_slip, chance.sample(self._dictated, 2500)))
-        spoken = [*self._slips, *self._slips, *plain, *made]
+        made = [*filter(None, map(self._slipping.corrected, chance.sample(self._sound, 6000)))]
+        made += map(self._slipping.restarted, plain[-400:], chance.sample(self._spoken, 400))
+        spoken = [*self._slips, *chance.sample(self._slips, 2000), *plain, *made]
         spoken += [self._joined(one, chance.choice(plain)) for one in chance.sample(spoken, 800)]
         lines = [*spoken, *self._public, *map(self._renamed, self._clauses)]
         lines = [self._written_down(one) for one in lines if 0 < len(one.words) <= _LONGEST]
         chance.shuffle(lines)
         return lines
-
-    def _with_a_slip(self, line: Line) -> Line | None:
-        """Another word that fits the place is said first, and taken back."""
-        words, chance = line.words, self._chance
-        said = [*(bare(word.text) for word in words), ""]
-        others = {
-            at: other
-            for at in range(1, len(words))
-            if len(said[at]) > 3 or said[at].isdigit()
-            if (fitting := self._between.get((said[at - 1], said[at + 1])))
-            if bare(other := chance.choice(fitting)) != said[at] and len(other) > 2
-        }
-        if not others:
-            return None
-        at = chance.choice(list(others))
-        again = chance.choices(range(3), (5, 3, 1))[0] if at > 1 else 0
-        mark, cue = chance.choice((",", ",", ",", ".", "...")), chance.choice(_CUES.split("|"))
-        slip = [*(word.text for word in words[at - again : at]), others[at] + mark]
-        slip += f"{cue[0].upper() + cue[1:] if mark == '.' else cue},".split()
-        dropped = (Word(word, "drop") for word in slip)
-        return replace(line, words=(*words[: at - again], *dropped, *words[at - again :]))
 
     def _joined(self, one: Line, other: Line) -> Line:
         first, second = self._chance.sample([one.words, other.words], 2)

@@ -45,12 +45,16 @@ def fluent_speech(data: Path) -> Iterator[Line]:
 
 
 def messages(data: Path) -> Iterator[Line]:
-    """Those whose reference shows that every "he" and "she" is the recipient."""
+    """Those whose reference shows that every "he" and "she" is the recipient, or that none is."""
     for row in (data / "messages/dev.tsv").read_text("utf-8").splitlines()[1 : MESSAGES_LEARNT + 1]:
         request, _, reference = row.partition("\t")
         said = _MESSAGE.fullmatch(request.strip())
-        if said and not (_HE_OR_SHE.search(said["text"]) and _HE_OR_SHE.search(reference)):
-            words = (Word(one, "word", bool(_HE_OR_SHE.match(one))) for one in said["text"].split())
+        is_shifted = not _HE_OR_SHE.search(reference)
+        if said and (is_shifted or " you " in said["text"] or not _HE_OR_SHE.search(said["text"])):
+            words = (
+                Word(one, "word", is_shifted and bool(_HE_OR_SHE.match(one)))
+                for one in said["text"].split()
+            )
             yield Line(said["act"], tuple(words), ("Alex",))
 
 

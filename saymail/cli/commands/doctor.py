@@ -147,7 +147,7 @@ def _models(parts: Parts) -> Iterator[Finding]:
         ("voice", settings.voice, lambda: parts.speaker.pcm("Hello.")),
         ("understanding", "all-MiniLM-L6-v2", lambda: (parts.interpreter.parser, parts.encoder)),
         ("composing", "all-MiniLM-L6-v2", lambda: parts.composer.load()),
-        ("answers", "tinyroberta-squad2", lambda: parts.comprehension),
+        ("answers", "tinyroberta-squad2", lambda: parts.readers),
     ):
         yield _tried(check, partial(load, name, run), mend)
 

@@ -1,4 +1,4 @@
-"""Picks, by words and by stored vectors, the few sentences that are worth the models' time."""
+"""Picks, by words and by stored vectors, the few passages that are worth the models' time."""
 
 from dataclasses import dataclass
 
@@ -12,7 +12,7 @@ from saymail.features.answers.sentences import Line, heading_roots, vector
 from saymail.features.answers.sources import Sources, is_trusted
 from saymail.language.roots import roots
 
-_MESSAGES, _PASSAGES, _SENTENCES = 14, 7, 16
+_MESSAGES, _PASSAGES = 14, 12
 _ENCODED_NOW = 24  # passages of mail that the index has not reached
 _FOR_WORDS, _FOR_BEING_MEANT, _FOR_THE_FACT, _FOR_BEING_NEW = 0.5, 0.15, 0.12, 0.04
 _IN_HEADING, _ELSEWHERE = 0.8, 0.4  # a word in the passage itself counts 1
@@ -74,18 +74,6 @@ def best_passages(context: Context, sources: Sources) -> list[Found]:
             continue
         found.append(Found(message, passage, meaning, score + meaning, has_words[message.id]))
     return sorted(found, key=lambda one: one.score, reverse=True)[:_PASSAGES]
-
-
-def best_lines(sources: Sources, passages: list[Found]) -> list[tuple[Found, Line]]:
-    def roughly(pair: tuple[Found, Line]) -> float:
-        found, line = pair
-        has_fact = bool(line.gives(sources.question.facts))
-        is_scrap = len(line.text.split()) < 3 and not has_fact
-        own = _FOR_WORDS * sources.share(line.roots) + 2 * _FOR_THE_FACT * (has_fact - is_scrap)
-        return found.score + own
-
-    lines = [(found, line) for found in passages for line in found.lines]
-    return sorted(lines, key=roughly, reverse=True)[:_SENTENCES]
 
 
 def _by_words(sources: Sources, message: Message, passage: Passage, in_message: float) -> float:

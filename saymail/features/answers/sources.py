@@ -29,7 +29,7 @@ from saymail.features.inbox.searching import thread_of
 from saymail.language.roots import root, roots
 from saymail.language.words import plain, word_set
 
-_FOR_A_WORD, _BY_WORDS, _BY_MEANING, _RECENT, _OF_A_THREAD = 200, 16, 12, 20, 8
+_FOR_A_WORD, _BY_WORDS, _BY_MEANING, _RECENT, _OF_A_THREAD = 200, 16, 16, 20, 8
 _NO_ONE_IN_PARTICULAR = word_set("they them their")
 _POINTS_BACK = re.compile(
     r"(?i)\b(?:it|they|he|she|(?:that|this) (?:e-?mail|message|one))\b|\b(?:that|this)\W*$"

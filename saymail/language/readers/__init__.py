@@ -27,9 +27,11 @@ class Marked:
     words: str
     score: float
     """The log odds that its sentence answers, against there being no answer."""
+    margin: float
+    """The same for these very words, by how they start and how they end."""
 
 
-NOTHING = Marked("", -15)
+NOTHING = Marked("", -15, -22)
 
 
 @dataclass(frozen=True)
@@ -96,4 +98,5 @@ def _marked(page: Page, scores: NDArray[np.float32], sentence: int) -> Marked:
     first, last = np.unravel_index(np.where(is_span, spans, -np.inf).argmax(), spans.shape)
     offsets = page.tokens.offsets
     words = page.passage[offsets[own[first]][0] : offsets[own[last]][1]].strip()
-    return Marked(words, max(float(np.logaddexp.reduce(scores[own, 0])), NOTHING.score))
+    score, margin = float(np.logaddexp.reduce(scores[own, 0])), float(spans[first, last])
+    return Marked(words, max(score, NOTHING.score), max(margin, NOTHING.margin))

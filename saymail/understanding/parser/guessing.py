@@ -27,6 +27,8 @@ from saymail.understanding.parser.spans import (
 _WINDOW, _OPENING, _MARGIN = 56, 16, 8
 # Of a very long memo only the two ends are encoded. The rest goes with the word before it.
 _HEAD, _TAIL = 448, 56
+# In log odds. Training shows far more questions about mail than people ask, beside other requests.
+_OVERSHOWN = {"AskMail": 1.5}
 
 
 @dataclass(frozen=True)
@@ -47,6 +49,7 @@ class Parser:
         self._network = Network(folder)
         self._labels = [label for label in self._network.labels if label in labels()]
         self._label_rows = [self._network.labels.index(label) for label in self._labels]
+        self._overshown = np.array([_OVERSHOWN.get(label, 0) for label in self._labels], np.float32)
 
     def parse(
         self, words: Sequence[str], situation: Situation, known: Collection[int] = ()
@@ -93,7 +96,7 @@ class Parser:
         self, words: tuple[str, ...], places: list[int], features: Floats, bounds_chance: float
     ) -> Guess:
         """`places` are the index in `words` of each row of `features`, and then their end."""
-        scores = self._network.label_scores(features[:_WINDOW])[self._label_rows]
+        scores = self._network.label_scores(features[:_WINDOW])[self._label_rows] - self._overshown
         ranked = np.argsort(-scores)
         (reading, spans_chance), *others = (
             self._reading(self._labels[row], words, places, features) for row in ranked[:3]
