@@ -31,7 +31,7 @@ EDITS = (Attach, EditText, Restyle, Readdress, TranslateDraft)
 def in_order(tasks: list[Task]) -> list[Task]:
     """Messages are drafted together, and a draft is edited before it is sent."""
     tasks = _with_one_unsubscribing(_with_exceptions(_with_old_and_new(tasks)))
-    tasks = _with_files_last(_with_language(tasks))
+    tasks = _with_words(_with_files_last(_with_language(tasks)))
     written = [task for task in tasks if isinstance(task.command, Compose)]
     if len(written) > 1:
         several = ComposeSeveral(
@@ -75,6 +75,15 @@ def _with_language(tasks: list[Task]) -> list[Task]:
     match [task.command for task in tasks[:2]]:
         case [Compose() as first, TranslateDraft(language=language)] if language:
             written = first.model_copy(update={"language": language})
+            return [replace(tasks[0], command=written), *tasks[2:]]
+    return tasks
+
+
+def _with_words(tasks: list[Task]) -> list[Task]:
+    """In "email Tom with the lease attached and say…", the addition is the whole message."""
+    match [task.command for task in tasks[:2]]:
+        case [Compose(text="", act="tell") as first, EditText(verb="add") as more] if more.text:
+            written = first.model_copy(update={"text": more.text, "act": more.act})
             return [replace(tasks[0], command=written), *tasks[2:]]
     return tasks
 

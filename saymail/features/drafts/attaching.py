@@ -83,6 +83,18 @@ def pick_file(context: Context, command: PickFile) -> Plan:
     return edited(context, command, _take_answer)
 
 
+def name_files(context: Context, draft: Draft) -> Plan:
+    """With those that a forward carries."""
+    letter, original = draft.letter, draft.letter.original
+    files = list(letter.files)
+    if original and letter.forwards:
+        files[:0] = [
+            AttachedFile(name, original.id, author=original.author) for name in original.attachments
+        ]
+    speech = f"Your draft has {say_files(context, files)}." if files else "Your draft has no files."
+    return about_draft(context, draft, speech)
+
+
 def _find(context: Context, command: Attach, draft: Draft) -> Plan:
     try:
         found = find_files(context, command.file, command.message, draft.letter)

@@ -19,8 +19,8 @@ from saymail.features.drafts.commands import Compose, EditText
 from saymail.features.drafts.finding import Found, find_people, take_answer
 from saymail.features.drafts.jobs import UNPLACED, jobs_for, spelled_out, with_manner, with_words
 from saymail.features.drafts.making import make_draft
-from saymail.features.drafts.readback import read_back, ref, say_heading
-from saymail.features.drafts.revising import revised
+from saymail.features.drafts.readback import about_draft, read_back, ref, say_heading
+from saymail.features.drafts.revising import UNCHANGED, revised, with_to
 from saymail.features.drafts.steps import AnswerJob, ComposeSeveral
 from saymail.language.spoken import count_of, listed
 
@@ -225,7 +225,13 @@ def _change_recipients(context: Context, job: Job, version: Ref) -> Plan:
         return Plan(speech, context.state.without_draft())
     letters, people = context.letters, job.recipients
     if job.intent != "edit.recipient":
-        letter = letters.with_copies(draft.letter, people, blind=job.intent == "edit.bcc")
+        letter, copied = draft.letter, {person.address for person in people}
+        to = tuple(person for person in letter.to if person.address not in copied)
+        if not (to or copied - {person.address for person in letter.to}):
+            speech = f"{UNCHANGED} It can't go only as a copy, so first say who else it is for."
+            return about_draft(context, draft, speech)
+        letter = with_to(context, letter, to or letter.to)
+        letter = letters.with_copies(letter, people, blind=job.intent == "edit.bcc")
     elif {p.address for p in people} != {p.address for p in draft.letter.to}:
         letter = letters.readdressed(draft.letter, people)
     else:

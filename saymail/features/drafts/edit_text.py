@@ -65,6 +65,8 @@ def _edit(context: Context, command: EditText, draft: Draft) -> Plan:
     if command.verb == "subject" and command.old and find(command.old, draft.letter.text):
         is_in_subject = find(command.old, draft.letter.subject)  # "call it brunch, not lunch"
         command = command if is_in_subject else command.model_copy(update={"verb": "replace"})
+    if _is_move(command):
+        return _move(context, command, draft)
     has_words = plain(command.text) or (command.verb == "verbatim" and draft.letter.dictated)
     is_formula = command.act not in ("tell", "ask", "remind", "dictate", "verbatim")  # "thank her"
     if command.verb in _QUESTIONS and not (has_words or is_formula):
@@ -120,6 +122,34 @@ def _add(context: Context, command: EditText, draft: Draft) -> Plan:
     spoken = [as_sentence(words) for words in (_as_spoken(context, letter), new.as_spoken)]
     letter = replace(letter, dictated=letter.dictated and " ".join(spoken[::order]))
     return revised(context, draft, reworded(letter, text), lead=new.note)
+
+
+def _is_move(command: EditText) -> bool:
+    """ "Say that first" and "put the last sentence first" bring no new words."""
+    if command.verb not in ("add", "prepend") or command.act != "tell":
+        return False
+    words = plain(command.text)
+    return words in ("that", "this", "it") or bool(command.sentence and not words)
+
+
+def _move(context: Context, command: EditText, draft: Draft) -> Plan:
+    """ "That" is what the last edit wrote, or else the last sentence."""
+    text, earlier = draft.letter.text, context.drafts.before_last_edit(draft.id)
+    each, at = sentences(text), _sentences_at(command.sentence or "last", text)
+    if earlier and not command.sentence:
+        before = sentences(earlier.letter.text)
+        at = [index for index, one in enumerate(each) if one not in before] or at
+    if not at:
+        return about_draft(context, draft, f"It has only {count_of(len(each), 'sentence')}.")
+    is_first, moved = command.verb == "prepend", " ".join(as_sentence(each[index]) for index in at)
+    if at == list(range(len(at)) if is_first else range(len(each) - len(at), len(each))):
+        return about_draft(context, draft, "It is there already.")
+    for index in reversed(at):
+        text = with_sentence(text, index, "")
+    text = f"{moved} {text}" if is_first else f"{as_sentence(text)} {moved}"
+    change = f"Moved to the {'start' if is_first else 'end'}: {moved}"
+    letter = reworded(replace(draft.letter, dictated=""), text)
+    return revised(context, draft, letter, change=change)
 
 
 def _rewrite(context: Context, command: EditText, draft: Draft) -> Plan:

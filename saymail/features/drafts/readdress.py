@@ -22,7 +22,7 @@ from saymail.core.wording import say_people, say_person
 from saymail.features.drafts.commands import Readdress
 from saymail.features.drafts.compose import advance, readdress_job
 from saymail.features.drafts.readback import NO_MAILBOX, about_draft, ref, say_heading
-from saymail.features.drafts.revising import UNCHANGED, edited, revised
+from saymail.features.drafts.revising import UNCHANGED, edited, revised, with_to
 from saymail.language.spoken import listed, say_address
 
 
@@ -84,7 +84,7 @@ def _add(context: Context, command: Readdress, draft: Draft) -> Plan:
     if not (new := {p.address: p for p in people if p.address not in _addresses(letter.to)}):
         return about_draft(context, draft, f"It already goes to {say_people(people)}.")
     to = (*letter.to, *new.values())
-    return _with_heading(context, draft, letters.without_copies(_with_to(context, letter, to), new))
+    return _with_heading(context, draft, letters.without_copies(with_to(context, letter, to), new))
 
 
 def _remove(context: Context, command: Readdress, draft: Draft) -> Plan:
@@ -99,7 +99,7 @@ def _remove(context: Context, command: Readdress, draft: Draft) -> Plan:
     if not (to := tuple(person for person in letter.to if person.address not in gone)):
         speech = f"{UNCHANGED} It must go to someone, so say who it is for instead."
         return about_draft(context, draft, speech)
-    letter = context.letters.without_copies(_with_to(context, letter, to), gone)
+    letter = context.letters.without_copies(with_to(context, letter, to), gone)
     return _with_heading(context, draft, letter)
 
 
@@ -187,14 +187,6 @@ _CHANGES: dict[str, Callable[[Context, Readdress, Draft], Plan]] = {
 def _with_heading(context: Context, draft: Draft, letter: Letter) -> Plan:
     change = " ".join([*letter.warnings, say_heading(context, letter)])
     return revised(context, draft, letter, change=change)
-
-
-def _with_to(context: Context, letter: Letter, to: tuple[Person, ...]) -> Letter:
-    """The greeting follows, unless the user chose it."""
-    usual = context.letters.readdressed(letter, letter.to).greeting
-    if to != letter.to and letter.greeting == usual:
-        letter = replace(letter, greeting=context.letters.readdressed(letter, to).greeting)
-    return replace(letter, to=to)
 
 
 def _on_it(context: Context, name: str, letter: Letter) -> set[str]:

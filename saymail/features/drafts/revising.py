@@ -6,6 +6,8 @@ from difflib import SequenceMatcher
 from typing import Literal, TypeVar
 
 from drafting.composer import subject_for
+from mail.calendars.events import Move
+from mail.message import Person
 from mail.sending.drafts import Draft, Letter
 from saymail.core.actions import Action
 from saymail.core.actions.drafts import Revise, TakeBack
@@ -30,6 +32,7 @@ from saymail.language.spoken import as_sentence, for_the_ear, sentences, shorten
 Edit = TypeVar("Edit", bound=Command)
 
 UNCHANGED = "The draft is unchanged."
+SAYS_THAT = "It already says that."
 _NO_DRAFT_YET = "There's no draft yet. "
 
 
@@ -48,6 +51,10 @@ def edited(context: Context, command: Edit, edit: Callable[[Context, Edit, Draft
     if draft.letter.meeting:  # its words are made from the meeting, and cannot change without it
         speech = "Nothing has changed. You can change a meeting's day, time, title or people."
         plan = about_draft(context, draft, speech)
+        if isinstance(draft.letter.meeting.change, Move) and draft.status == "draft":
+            # It may have been asked for in the same breath, and so not have been heard yet.
+            lead = "A move carries no message, so send that as an email."
+            plan = read_back(context, ref(draft), draft.letter, lead=lead)
     elif draft.letter.unsubscribing:
         plan = about_draft(context, draft, "A request to unsubscribe can't be changed.")
     else:
@@ -76,6 +83,14 @@ def _nothing_to_edit(context: Context) -> Plan:
     if mail := mail_in_focus(context):
         speech += f" To answer {say_person(context.people.named(mail.person))}, start with reply."
     return saying(context, speech)
+
+
+def with_to(context: Context, letter: Letter, to: tuple[Person, ...]) -> Letter:
+    """The greeting follows, unless the user chose it."""
+    usual = context.letters.readdressed(letter, letter.to).greeting
+    if to != letter.to and letter.greeting == usual:
+        letter = replace(letter, greeting=context.letters.readdressed(letter, to).greeting)
+    return replace(letter, to=to)
 
 
 def led(plan: Plan, lead: str) -> Plan:
@@ -113,7 +128,7 @@ def revised(
 ) -> Plan:
     """`change` must say every new word; by default it is worked out. "" reads the whole draft."""
     if change is None and not (change := say_change(context, draft.letter, letter)):
-        return about_draft(context, draft, f"{lead} It already says that.".strip())
+        return about_draft(context, draft, f"{lead} {SAYS_THAT}".strip())
     letter, note = still_translated(context, letter)
     action, lead = Revise(ref(draft), draft.account_id, letter), f"{lead} {note}".strip()
     return present(context, draft, letter, "" if note else change, action, *also, lead=lead)
@@ -157,6 +172,8 @@ def say_change(context: Context, old: Letter, new: Letter) -> str:
         parts.append(f"Took off: {say_files(context, gone)}.")
     if come := [file for file in new.files if file not in old.files]:
         parts.append(f"Attached: {say_files(context, come)}.")
+        if len(new.files) > len(come):  # the user may have meant one in place of another
+            parts.append(f"That makes {len(new.files)} files.")
     if old.signature != new.signature:
         parts.append("Your signature is back." if new.signature else "No signature.")
     return " ".join(parts)
@@ -166,6 +183,8 @@ def _say_text(old: list[str], new: list[str]) -> list[str]:
     changes = [op for op in SequenceMatcher(None, old, new).get_opcodes() if op[0] != "equal"]
     gone = [line for kind, a, b, _, _ in changes if kind == "delete" for line in old[a:b]]
     come = [as_sentence(line) for _, _, _, c, d in changes for line in new[c:d]]
+    if changes and sorted(old) == sorted(new):  # only their order has changed
+        return [f"Now it says: {' '.join(map(as_sentence, new))}"]
     if any(kind == "replace" and b - a > d - c for kind, a, b, c, d in changes):
         gone, come = [], list(map(as_sentence, new))  # or what was lost would go unsaid
     parts = [f"Took out: {' '.join(as_sentence(shortened(g, 12)) for g in gone)}"] if gone else []

@@ -12,7 +12,7 @@ from saymail.core.steps import Step
 from saymail.core.stored import StoredCommand
 from saymail.features.drafts.commands import EditText, Readdress, Restyle, TranslateDraft
 from saymail.features.drafts.readback import about_draft, ref
-from saymail.features.drafts.revising import UNCHANGED, edited, led, revised, say_change
+from saymail.features.drafts.revising import SAYS_THAT, UNCHANGED, edited, led, revised, say_change
 from saymail.language.spoken import for_the_ear
 
 
@@ -77,6 +77,7 @@ def _all_at_once(context: Context, command: EditSeveral, draft: Draft) -> Plan:
     if letter == draft.letter and now.account_id == draft.account_id:
         plan = about_draft(context, draft, f"{lead} {'' if waiting else UNCHANGED}".strip(), *also)
     else:
+        lead = " ".join(lead.replace(SAYS_THAT, "").split())  # it would seem to deny the change
         to_go = replace(draft, account_id=now.account_id)
         change_said = (
             "" if letter.to != draft.letter.to else say_change(context, draft.letter, letter)

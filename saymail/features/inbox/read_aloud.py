@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from mail.message import Message
-from mail.sending.drafts import OPEN
+from mail.sending.drafts import OPEN, Draft
 from mail.sending.newer import Newer
 from saymail.arguments.insights import insight_of
 from saymail.arguments.messages import one_message
@@ -15,6 +15,7 @@ from saymail.core.controls import Control
 from saymail.core.plan import Context, Plan, saying
 from saymail.core.registry import handles, plan_for
 from saymail.core.state import Mention
+from saymail.features.drafts.attaching import name_files
 from saymail.features.inbox.attachments import name_attachments, recite_attachment
 from saymail.features.inbox.commands import FindMail, ReadMail
 from saymail.features.inbox.message_text import read_text, say_heading
@@ -32,6 +33,8 @@ from saymail.language.spoken import say_day
 def read_mail(context: Context, command: ReadMail) -> Plan:
     asked = command.message
     if command.verb == "attachments":
+        if asked.is_focus and (draft := context.draft) and _asks_about_its_files(context, draft):
+            return name_files(context, draft)
         return name_attachments(context, asked)
     if asked.thread and command.verb == "text":  # "all of that thread" is still one thread
         asked = asked.model_copy(update={"many": False})
@@ -98,6 +101,12 @@ def _senders(context: Context, several: MessageSelector) -> Plan:
     if not several.ids:
         return plan_for(context, FindMail(verb="list", messages=several))
     return saying(context, f"From {say_senders(context, context.mailbox.get_all(several.ids))}.")
+
+
+def _asks_about_its_files(context: Context, draft: Draft) -> bool:
+    """Under a reply that has none, the question is about the mail that it answers."""
+    letter = draft.letter
+    return _shows_draft(context) and bool(letter.files or letter.forwards or not letter.original)
 
 
 def _shows_draft(context: Context) -> bool:

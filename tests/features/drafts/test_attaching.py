@@ -289,3 +289,26 @@ def test_shared_files_are_exported_and_erased_with_their_user(talk, parts, tmp_p
         assert b"door.jpg" in packed.read("shared_files.jsonl")
     remove_user(parts.office.store)
     assert parts.database.rows(shared_files.select()) == []
+
+
+def test_it_says_what_the_draft_carries(drafted):
+    question = ReadMail(verb="attachments")
+    assert drafted.do(question) == "Your draft has no files."
+    drafted.do(add("budget"))
+    assert drafted.do(question) == "Your draft has Q3 Budget spreadsheet from Priya Nair."
+    drafted.do(Compose(verb="forward", to=("Tom",), message=MessageSelector(topic="numbers")))
+    assert "Q3 Budget spreadsheet and FloorPlan PDF from Priya" in drafted.do(question)
+
+
+def test_a_further_file_is_counted_and_a_wrong_one_comes_off(drafted):
+    drafted.do(add("budget"))
+    assert "That makes 2 files." in drafted.do(add("floor plan"))
+    drafted.say("undo")
+    assert drafted.say("no, that's the wrong file").startswith("Took off: Q3 Budget")
+
+
+def test_words_that_follow_the_file_are_the_message(talk):
+    words = EditText(verb="add", text="the figures look good")
+    in_one_breath(talk, Compose(verb="new", to=("Tom",), fresh=True), add("budget"), words)
+    assert talk.card.attachments == ["Q3_Budget.xlsx"]
+    assert "The figures look good." in talk.card.body
