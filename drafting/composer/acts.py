@@ -42,9 +42,16 @@ def spoken_on(words: str) -> str:
     if re.fullmatch(r"(?i)(hi|hello|hey|dear|thanks|best|regards|cheers)\b[\w ]{0,20},", words):
         return as_sentence(re.sub(r"(?i)^(hi|hello|hey|dear) \w+,$", _titled, words), ",")
     return " ".join(
-        as_sentence(sentence, "?" if is_direct_question(sentence) else ".")
+        as_sentence(sentence, "?" if _ends_asking(sentence) else ".")
         for sentence in sentences(words)
     )
+
+
+def _ends_asking(sentence: str) -> bool:
+    """Also "I can't come, could we do Friday"."""
+    _, comma, last = sentence.rpartition(", ")
+    is_request = re.match(r"(?i)(?:can|could|shall|would|will) (?:we|you|I) \w", last)
+    return is_direct_question(sentence) or bool(comma and is_request)
 
 
 def _titled(greeting: re.Match[str]) -> str:
@@ -73,6 +80,8 @@ def _opening(act: Act, words: str, setting: Setting) -> str:
         return fitted(act, words, setting) or spoken_on(words)
     if act == "ask_details" and (is_direct_question(words) or _opens_question(words)):
         return f"{standing(act, 'alone', setting)} {_ask(words, setting)}"
+    if act in ("apologise", "condole"):  # what is left of "how sorry I am for the delay"
+        words = re.sub(r"(?i)^how (?=(?:for|that) |about (?:your|the) )", "", words)
     thing, rest = _parted(words)
     if not (said := fitted(act, thing, setting)):
         said, rest = standing(act, "alone", setting), words

@@ -55,6 +55,8 @@ _CUES = {
     "meets": "you free|you available|we meet|to meet|we talk|we speak|a call|quick call|catch up"
     "|work for you|suit you|you make it|you do monday|you do tuesday|you do wednesday|you do"
     " thursday|you do friday|you attend|we move|we reschedule",
+    "chooses": "work better|work best|work for you|works|suit|suits|prefer|better for you|you free"
+    "|you available|you do|we meet",
     "offers": "offer you|to offer|our offer|my offer|my proposal",
     "applies": "to apply|am applying|my application|my cv|my resume",
     "quotes": "our quote|my quote|the quote|your quote|revised quote|updated quote|our quotation"
@@ -78,6 +80,8 @@ class Matter:
     """The mail, or what came with it: "the invitation to dinner on Saturday"."""
     topic: str = ""
     """What it is about: "the kitchen refit"."""
+    days: tuple[str, ...] = ()
+    """The two weekdays between which it asks the user to choose."""
 
 
 def matter_of(named: str, subject: str = "", text: str = "", files: Sequence[str] = ()) -> Matter:
@@ -101,7 +105,18 @@ def matter_of(named: str, subject: str = "", text: str = "", files: Sequence[str
         said = (*words, *plain(" ".join(files)).split())
         some = "files" if files[1:] else "file"
         return Matter(kind, f"the {next((w for w in said if w in _DOCUMENTS), some)}", topic)
-    return Matter(kind, "", topic)
+    return Matter(kind, "", topic, _days_to_choose(text) if kind in ("meeting", "question") else ())
+
+
+def _days_to_choose(text: str) -> tuple[str, ...]:
+    """As in "does Tuesday or Thursday suit you?", but not "did it go on Monday or Tuesday?"."""
+    asked = [one for one in sentences(" ".join(text.split())) if one.endswith("?")]
+    if len(asked) != 1 or not _has(asked[0], _CUES["chooses"]):
+        return ()
+    words = plain(asked[0]).split()
+    days = [word for word in words if word in WEEKDAYS]
+    is_choice = len(days) == 2 and _has(asked[0], "{0} or {1}|{0} or on {1}".format(*days))
+    return tuple(map(str.capitalize, days)) if is_choice else ()
 
 
 def _kind(called: list[str], heading: list[str], text: str, has_files: bool) -> Kind:

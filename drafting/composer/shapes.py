@@ -1,7 +1,10 @@
 """What a run of words is: a thing, a time, a statement. The keys of wordings.toml name these."""
 
+import re
 from collections.abc import Callable
+from itertools import pairwise
 
+from drafting.composer.clauses import Act
 from drafting.composer.questions import is_auxiliary, is_direct_question
 from drafting.composer.viewpoint import bare
 from saymail.language.words import (
@@ -36,6 +39,12 @@ _OF_TIMES = word_set(
     "the this at on in of to and or from after half past quarter o'clock am pm a.m p.m noon midday "
     "morning afternoon evening night week weekend month early late instead end thirty"
 )
+_FEELINGS = word_set(
+    "grateful thankful sorry sad glad happy pleased delighted proud thrilled excited impressed "
+    "touched disappointed"
+)
+_LIKINGS = word_set("like love enjoy appreciate miss value admire")
+_KINDS_OF_TEXT = word_set("excuse reason explanation apology")
 _SHORT = 7  # words
 
 
@@ -92,6 +101,34 @@ def is_time(words: str) -> bool:
     telling = [word[:1].isdigit() or word.partition("-")[0] in known for word in tokens]
     is_plain = all(tells or word in _OF_TIMES for tells, word in zip(telling, tokens, strict=True))
     return is_plain and any(telling) and not (len(tokens) == 1 and tokens[0] in NUMBER_WORDS)
+
+
+def only_describes(act: Act, words: str) -> bool:
+    """Whether it says what to write about, but not what to write: "why I'm late", "an excuse"."""
+    tokens = _tokens(words)
+    first, second = [*tokens, "", ""][:2]
+    if act in ("decline", "apologise"):
+        return first in ("a", "an", "some") and len(tokens) <= 3 and tokens[-1] in _KINDS_OF_TEXT
+    if act != "tell" or re.search(r"[,;:?]|[.!] ", words):
+        return False
+    if first == "about":  # their own news is not the user's to tell
+        return second == "your" and is_thing(" ".join(words.split()[1:]))
+    # With a second verb or subject it is a sentence: "where we meet is up to you".
+    subject, _, clitic = second.partition("'")
+    if first not in ("why", "where", "how") or subject not in ("i", "we"):
+        return False
+    rest = tokens[2 if clitic else 3 :]
+    return not any(
+        is_auxiliary(word) or word.partition("'")[0] in SUBJECTS or _is_main_verb(word, after)
+        for word, after in pairwise([*rest, ""])
+    ) and not {"depends", "matters"}.intersection(rest)
+
+
+def _is_feeling(words: str) -> bool:
+    """After "how": "grateful we are", "much I liked it"."""
+    first, second, third, fourth = [*_tokens(words), "", "", "", ""][:4]
+    is_liking = first == "much" and any(verb_forms(one)[0] in _LIKINGS for one in (third, fourth))
+    return second.partition("'")[0] in ("i", "we") and (first in _FEELINGS or is_liking)
 
 
 def _is_span(words: str) -> bool:
@@ -154,4 +191,5 @@ SHAPES: dict[str, Callable[[str], bool]] = {
     "DEED": _may_be_verb,
     "WORD": lambda words: words.isalpha(),
     "DOING": _is_doing,
+    "FEELING": _is_feeling,
 }

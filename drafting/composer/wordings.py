@@ -60,10 +60,11 @@ def offer(times: Sequence[str], purpose: str, setting: Setting) -> str:
     return _filled(wording, setting, times=listed(times, "or"), words=purpose)
 
 
-def suggested(kind: Kind) -> list[Clause]:
-    """Two or three ways to answer that kind of mail."""
+def suggested(kind: Kind, days: Sequence[str] = ()) -> list[Clause]:
+    """Two or three ways to answer that kind of mail. `days` are two that it gives a choice of."""
     table = _table()["suggestions"]
-    parts = (one.partition(" ") for one in table.get(kind, table["any"]))
+    replies = [*(f"accept {day}" for day in days), *table["days"]]
+    parts = (one.partition(" ") for one in (replies if days else table.get(kind, table["any"])))
     return [Clause(cast(Act, act), words) for act, _, words in parts]
 
 

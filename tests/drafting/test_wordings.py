@@ -6,6 +6,7 @@ import pytest
 
 from drafting.composer import Act, Clause, Setting, matter_of, suggested, worded
 from drafting.composer.matter import Kind, Matter
+from drafting.composer.shapes import only_describes
 
 
 def body(said, **setting):
@@ -38,6 +39,7 @@ def body(said, **setting):
             "Thank you for the tip. I'm sorry, but I'll have to say no.",
         ),
         ("thank + decline + tell I can't come", "Thank you. I'm sorry, but I can't come."),
+        ("apologise how for the delay", "I'm sorry for the delay."),
         ("apologise + tell of the strike", "I'm sorry. It's because of the strike."),
         (
             "condole + condole about your father + tell we're thinking of you",
@@ -87,3 +89,33 @@ def test_every_act_and_suggestion_has_whole_sentences_for_every_kind(formal):
         for clause in (*bare, *suggested(kind)):
             text = worded([clause], setting)
             assert text[0].isupper() and text[-1] in ".?!" and not set(text) & set("{}[]"), text
+
+
+@pytest.mark.parametrize(
+    ("said", "text"),
+    [
+        ("tell how much I liked it", "I wanted to tell you how much I liked it."),
+        ("tell how grateful we are", "I wanted to tell you how grateful we are."),
+        ("tell I'm away, could we do Friday", "I'm away, could we do Friday?"),
+        ("tell I'm away, so we could do Friday", "I'm away, so we could do Friday."),
+    ],
+)
+def test_told_words_are_a_question_only_if_they_ask(said, text):
+    assert body(said) == text
+
+
+@pytest.mark.parametrize(
+    "words", ["where we meet is up to you", "why not come over", "how I wish I could come"]
+)
+def test_a_sentence_is_no_description(words):
+    assert not only_describes("tell", words)
+
+
+def test_a_choice_of_days_is_offered_day_by_day():
+    matter = matter_of("", "Workshop", "Does Tuesday or Thursday work better?")
+    assert [worded([one]) for one in suggested(matter.kind, matter.days)] == [
+        "Yes, Tuesday works for me.",
+        "Yes, Thursday works for me.",
+        "I'm afraid neither day works for me.",
+    ]
+    assert matter_of("", "Parcel", "Did it go on Monday or Tuesday?").days == ()

@@ -4,7 +4,8 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from drafting.composer import Act, Composer, Setting, matter_of, worded
+from drafting.composer import Act, Composer, Meant, Setting, matter_of, worded
+from drafting.composer.shapes import only_describes
 from drafting.research.mentions import take_wish
 from mail.message import Person
 from saymail.arguments.people import is_pronoun, match_name, people_meant
@@ -59,7 +60,7 @@ def with_words(
     verbatim = job.verbatim or command.act == "verbatim"
     words, wish = (command.text, "") if verbatim else take_wish(command.text)
     act = "verbatim" if verbatim else command.act
-    meant = composer.read(act, _in_full(command, words), recipients)
+    meant = _without_descriptions(composer.read(act, _in_full(command, words), recipients))
     named = command.message.topic or job.named
     setting = Setting(matter_of(named), names=tuple(recipients))
     return replace(
@@ -168,6 +169,14 @@ def _placed(context: Context, name: str) -> str:
     if len(meant) != 1:
         return name
     return context.people.author_behind(meant[0]) or meant[0].address
+
+
+def _without_descriptions(meant: Meant) -> Meant:
+    """Words such as "why I'm late" are asked about, or left to a language model."""
+    vague = [one for one in meant.clauses if only_describes(one.act, one.words)]
+    clauses = (replace(one, words="") if one in vague else one for one in meant.clauses)
+    described = (*(one.words.rstrip(".") for one in vague), meant.described)
+    return Meant(tuple(clauses), " ".join(filter(None, described)))
 
 
 def _in_full(command: Compose, words: str) -> str:

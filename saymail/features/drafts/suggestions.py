@@ -39,7 +39,7 @@ def suggest_replies(context: Context, command: SuggestReplies) -> Plan:
     if all(is_no_reply(one.address) for one in message.reply_to or (message.sender,)):
         return saying(context, "That message comes from an address that takes no replies.")
     setting = setting_for(context, [message.sender], message)
-    replies = tuple(suggested(setting.matter.kind))
+    replies = tuple(suggested(setting.matter.kind, setting.matter.days))
     said = [
         f"{number}: {render(one.act, one.words, setting)}"
         for number, one in zip(_NUMBERS, replies, strict=False)
