@@ -2,9 +2,12 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import Literal
 
 from drafting.recipients import among
+from mail.calendars.invitations import Invitations
 from mail.sending.drafts import OPEN
+from saymail.arguments.on_show import message_in_focus
 from saymail.arguments.people import is_pronoun
 from saymail.arguments.which_person import NOT_CAUGHT, is_no_name
 from saymail.core.actions.drafts import Create
@@ -15,6 +18,7 @@ from saymail.core.plan import CHANGEABLE, Context, Plan, asking, saying
 from saymail.core.registry import Unresolved, handles, plan_for
 from saymail.core.state import Job, Ref
 from saymail.core.wording import say_people, say_person
+from saymail.features.calendar.commands import AnswerInvitation
 from saymail.features.drafts.commands import Compose, EditText
 from saymail.features.drafts.finding import Found, find_people, take_answer
 from saymail.features.drafts.jobs import UNPLACED, jobs_for, spelled_out, with_manner, with_words
@@ -35,6 +39,9 @@ def write(context: Context, command: Compose) -> Plan:
         return plan_for(context, AnswerJob(job_intent=job.intent, answer=Answer(person=names)))
     if _goes_on_with_the_draft(context, command):
         return plan_for(context, EditText(verb="add", text=command.text, act=command.act))
+    if verb := _answer_to_invitation(context, command):
+        rsvp = AnswerInvitation(verb=verb, note=command.text)
+        return replace(plan_for(context, rsvp), intent=rsvp.intent)
     return _write(context, [command])
 
 
@@ -152,6 +159,20 @@ def _goes_on_with_the_draft(context: Context, command: Compose) -> bool:
         return not state.listed
     is_about_her = not state.focus.message and state.focus.person in draft.letter.to
     return state.focus.draft == draft.id or is_about_her
+
+
+def _answer_to_invitation(context: Context, command: Compose) -> Literal["accept", "decline", ""]:
+    """A yes or no to the calendar invitation that has just been heard goes to the calendar too."""
+    given = command.model_dump(exclude_defaults=True, exclude={"verb", "act", "text", "unused"})
+    if command.verb != "reply" or given or context.origin.to or context.state.shown != "mail":
+        return ""
+    if command.act not in ("accept", "decline"):
+        return ""
+    invitations = Invitations(context.store)
+    uid = invitations.uid_in(message_in_focus(context))
+    if uid is None or invitations.get(uid) is None:
+        return ""
+    return "accept" if command.act == "accept" else "decline"
 
 
 def _draft_unasked(context: Context, job: Job) -> Create | None:

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import pytest
 
-from drafting.composer import Clause
+from drafting.composer import Clause, Meant
 from mail.message import Person
 from saymail.arguments.selectors import MessageSelector
 from saymail.core.controls import Answer
@@ -141,3 +141,23 @@ def test_a_model_writes_from_a_description_behind_the_guard(parts):
     for body, fault in (("Good luck on Monday!", "Monday"), ("I'll buy you lunch.", "promise")):
         speech, texts = described(parts, Scripted(body=body))
         assert texts == [] and fault in speech and speech.endswith("?")
+
+
+@pytest.mark.parametrize("words", ["why I'm late", "about your promotion", "where we are"])
+def test_words_that_only_name_a_subject_earn_a_question(talk, monkeypatch, words):
+    meant = Meant((Clause("tell", words),))
+    monkeypatch.setattr(type(talk.parts.composer), "read", lambda *_: meant)
+    said = talk.do(Compose(verb="new", to=("Nils",), text=words))
+    assert said.endswith("What should I say to Nils Ek?") and not talk.turn.cards
+
+
+def test_an_excuse_is_neither_typed_nor_invented(talk, monkeypatch):
+    meant = Meant((Clause("decline", "an excuse"),))
+    monkeypatch.setattr(type(talk.parts.composer), "read", lambda *_: meant)
+    assert answered(talk, "Karen", "decline", text="an excuse").endswith("I can't make it.")
+    assert "I left out “an excuse”" in talk.turn.speech
+
+
+def test_being_sorry_for_a_loss_is_a_condolence(talk):
+    talk.say("tell Ivy how sorry I am about her dad")
+    assert "sorry to hear about your dad" in letter(talk).text
