@@ -81,6 +81,14 @@ def find_files(context: Context, said: str, selector: MessageSelector, to: Lette
     return replace(found, sure=found.sure and bool(asked.words))
 
 
+def files_named_in(context: Context, asked: FileWords, message: Message) -> list[AttachedFile]:
+    of_kind = [one for one in _files_of(context, message) if asked.is_of_kind(one.file.name)]
+    named = [one for one in of_kind if _is_named(asked, one)]
+    named = named or [one for one in of_kind if _is_named_with_its_mail(asked, one)]
+    exact = [] if asked.many else [one for one in named if asked.is_all_of(one.file.name)]
+    return [one.file for one in exact or named]
+
+
 def shared_candidates(context: Context) -> list[Candidate]:
     shared = SharedFiles(context.store).all()
     return [Candidate(AttachedFile(one.name, shared=one.id), one.shared_at) for one in shared]

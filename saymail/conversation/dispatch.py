@@ -15,6 +15,7 @@ from saymail.conversation.open_change import about_the_mail_just_named
 from saymail.conversation.ordering import changes_many, sparing
 from saymail.conversation.queued import need_not_wait
 from saymail.conversation.tasks import LeftUndone, NotUnderstood, Offer, Task, points_back
+from saymail.core.controls import Undo
 from saymail.core.event_wording import agenda_of
 from saymail.core.loading import load_modules_of
 from saymail.core.plan import Context, Plan
@@ -48,6 +49,8 @@ def planned(context: Context, task: Task) -> Plan:
         not plan.found or is_bare_guess or isinstance(task.command, NotUnderstood)
     ):
         plan = _from_the_mail(context, task, plan)
+    if isinstance(task.command, Undo) and task.command.many and (plan.actions or _asks(plan)):
+        plan = _led(plan, "I undo one change at a time, so this is only the latest.")
     if not task.command.unused:
         return plan
     return _led(plan, f"I can't do this part: {shortened(for_the_ear(task.command.unused), 8)}.")

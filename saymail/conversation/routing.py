@@ -9,10 +9,12 @@ from saymail.conversation.ordering import EDITS, in_order, with_edits_together
 from saymail.conversation.tasks import (
     NotUnderstood,
     Offer,
+    StartOver,
     Task,
     expanded,
     points_back,
 )
+from saymail.conversation.whole_names import with_whole_names
 from saymail.core.command import Command, Effect
 from saymail.core.controls import Answer, Control, Send, Undo, Unsupported
 from saymail.core.plan import Context, Origin
@@ -30,13 +32,16 @@ _HESITATIONS = word_set("oh uh um actually")
 
 
 def tasks_for(requests: Sequence[Parsed], context: Context, origin: Origin) -> list[Task]:
+    requests = [with_whole_names(one, context) for one in requests]
     first, *rest = requests
     if _stops_the_send(first, context):
         return [Task(Control(verb="stop"), origin)]
     if rest and context.mode == "hands_free":  # only a whole utterance confirms there
         origin = replace(origin, whole=False)
+    if _starts_over(first, context):
+        return [Task(StartOver(), origin), *in_order([_task(one, origin) for one in rest])]
     pending, undo = context.state.pending, context.state.undo
-    is_undo = first.command == Undo(verb="last") and first.sure
+    is_undo = first.command in (Undo(verb="last"), Undo(verb="last", many=True)) and first.sure
     is_undo &= pending is None or pending.follows_change
     if is_undo and isinstance(undo, Several) and not _has_other_mail_to_stop(context, undo):
         return [
@@ -62,6 +67,16 @@ def tasks_for(requests: Sequence[Parsed], context: Context, origin: Origin) -> l
         return [_task(replace(first, heard=heard, nearest=None if rest else first.nearest), origin)]
     wanted = [one for one, skip in zip(requests, is_chatter, strict=True) if not skip] or [first]
     return with_edits_together(in_order([_task(one, origin) for one in wanted]), context)
+
+
+def _starts_over(request: Parsed, context: Context) -> bool:
+    """A question about anything but the draft is dropped alone, as by "cancel"."""
+    state, is_cancel = context.state, request.command == Control(verb="cancel")
+    if not (is_cancel and request.sure and "start" in plain(request.heard).split()):
+        return False
+    if state.job:
+        return state.job.changes is not None
+    return not state.pending or (state.shown == "draft" and not state.pending.is_proposal)
 
 
 def _goes_on_with_job(command: Command, context: Context) -> bool:

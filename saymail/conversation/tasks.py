@@ -50,6 +50,12 @@ class WhichOnes(Step):
     intents = {"": "control.answer"}
 
 
+class StartOver(Step):
+    """Drops the draft in hand, with any question about it."""
+
+    intents = {"": "control.cancel"}
+
+
 class Declined(Step):
     """A no to something that was offered."""
 

@@ -2,12 +2,15 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 
+from saymail.conversation.overlooked import with_overlooked_words
 from saymail.core.plan import Context
 from saymail.features.drafts.commands import Compose
 from saymail.understanding.holding import around_a_hold
 from saymail.understanding.interpreter import Interpreter, as_message
 from saymail.understanding.parsed import Parsed
+from saymail.understanding.situation import situations_in
 
 
 @dataclass(frozen=True)
@@ -36,5 +39,6 @@ def requests_in(
         return heard, [replace(found[0], doubtful=False) if is_request else as_message(heard)]
     words = around_a_hold(heard, context, interpreter.control_in)
     if isinstance(words, str):
-        return words, interpreter.understand(words, context)
+        read = partial(interpreter.read, context=context, situations=situations_in(context))
+        return words, with_overlooked_words(words, interpreter.understand(words, context), read)
     return heard, [Parsed(words, heard, exact=True)]

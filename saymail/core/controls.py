@@ -46,6 +46,8 @@ class Undo(Command):
     verb: Literal["last", "send"]
     change: Words = ""
     """Which change: "archive", "delete", "snooze", "rule"."""
+    many: bool = False
+    """More than one was asked for: "both", "the last two", "everything"."""
 
 
 class SetPreference(Command):

@@ -56,6 +56,8 @@ class Job:
     """The name as it was first heard, while the user's answers about it are being looked up."""
     changes: Ref | None = None
     """The draft whose recipients are being changed."""
+    whole: bool = False
+    """The mail itself is to be forwarded, even if `named` fits one of its files."""
     may_join_thread: bool = False
     """A new message becomes a reply if it answers mail that its recipient is waiting on."""
 

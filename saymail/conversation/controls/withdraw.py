@@ -4,6 +4,7 @@ from drafting.vocabulary import lessons_between
 from mail.calendars.events import Add, Cancel, Move
 from mail.sending.drafts import OPEN, Draft
 from saymail.conversation.open_change import say_open_changes
+from saymail.conversation.tasks import StartOver
 from saymail.core.actions.drafts import Discard, TakeBack
 from saymail.core.actions.edits import StepBack, UnlearnTerm
 from saymail.core.controls import Undo
@@ -67,6 +68,17 @@ def undo(context: Context, command: Undo) -> Plan:
     if not card:
         return plan_for(context, UndoMailChange())
     return Plan("There's nothing to undo.", context.state.carried_over())
+
+
+@handles
+def start_over(context: Context, command: StartOver) -> Plan:
+    job = context.state.job
+    draft = context.drafts.get(job.changes.id) if job and job.changes else context.draft
+    if draft and draft.status in OPEN:
+        return about_draft(context, draft, f"Discarded your {say_draft(draft)}.", Discard(draft.id))
+    if _held(context):
+        return stop(context)
+    return saying(context, "Okay. What would you like to do?")
 
 
 def decline(context: Context, discards: bool) -> Plan:

@@ -26,6 +26,7 @@ from saymail.language.spoken import for_the_ear, listed, say_day, shortened
 from saymail.language.times import say_time
 
 _ONCE_DRAFTED = "I'll look for the file once there's a draft. "
+_FORWARD_KEEPS = "A forward keeps the files of its original."
 _MOST_OPTIONS = 30
 
 
@@ -51,6 +52,8 @@ class PickFile(Step):
     options: tuple[tuple[AttachedFile, ...], ...]
     labels: tuple[str, ...]
     """How each option is said."""
+    replaces: tuple[AttachedFile, ...] = ()
+    """They come off when the one that is picked goes on."""
 
     @property
     def intent(self) -> str:
@@ -107,10 +110,29 @@ def _find(context: Context, command: Attach, draft: Draft) -> Plan:
         return _unchanged(context, draft, f"I found no {what} {where}, so I attached nothing.")
     options = found.options[:_MOST_OPTIONS]
     files = tuple(tuple(one.file for one in option) for option in options)
+    old, note = _replaced(command, draft)
     if found.sure and len(files) == 1:
-        return _add(context, draft, files[0])
-    step = PickFile(draft=draft.id, removes=False, options=files, labels=_labels(context, options))
-    return _ask(context, draft, step)
+        return _add(context, draft, files[0], old, note)
+    labels = _labels(context, options)
+    step = PickFile(draft=draft.id, removes=False, options=files, labels=labels, replaces=old)
+    return led(_ask(context, draft, step), note)
+
+
+def _replaced(command: Attach, draft: Draft) -> tuple[tuple[AttachedFile, ...], str]:
+    """The files that are to come off, or why none can."""
+    letter, asked = draft.letter, file_words(command.old)
+    if not (command.instead or command.old):
+        return (), ""
+    fitting = tuple(
+        file
+        for file in letter.files
+        if asked.is_of_kind(file.name) and not asked.missing_from(f"{file.name} {say_source(file)}")
+    )
+    if fitting:
+        return fitting if asked.many else fitting[-1:], ""
+    if letter.original and letter.forwards and letter.original.attachments:
+        return (), _FORWARD_KEEPS
+    return (), "I couldn't tell which file to take off, so none came off." if letter.files else ""
 
 
 def _add_shared(context: Context, command: AttachShared, draft: Draft) -> Plan:
@@ -135,7 +157,7 @@ def _find_on_it(context: Context, command: Attach, draft: Draft) -> Plan:
         return _remove(context, draft, fitting)
     forwarded = letter.original.attachments if letter.original else ()
     if not fitting and any(map(fits, forwarded)):
-        return _unchanged(context, draft, "A forward keeps the files of its original.")
+        return _unchanged(context, draft, _FORWARD_KEEPS)
     if not (options := fitting or letter.files):
         what = "It has no such file." if forwarded else "Nothing is attached."
         return _unchanged(context, draft, what)
@@ -144,13 +166,20 @@ def _find_on_it(context: Context, command: Attach, draft: Draft) -> Plan:
     return _ask(context, draft, PickFile(draft=draft.id, removes=True, options=each, labels=labels))
 
 
-def _add(context: Context, draft: Draft, files: Sequence[AttachedFile]) -> Plan:
+def _add(
+    context: Context,
+    draft: Draft,
+    files: Sequence[AttachedFile],
+    old: Sequence[AttachedFile] = (),
+    note: str = "",
+) -> Plan:
     letter = draft.letter
     forwarded = letter.original.id if letter.original and letter.forwards else None
     new = [file for file in files if file not in letter.files and file.message != forwarded]
-    if not new:
-        return _unchanged(context, draft, "That is attached already.")
-    plan = revised(context, draft, with_files(letter, (*letter.files, *new)))
+    kept = [file for file in letter.files if file in files or file not in old]
+    if not new and len(kept) == len(letter.files):
+        return _unchanged(context, draft, f"That is attached already. {note}".strip())
+    plan = revised(context, draft, with_files(letter, (*kept, *new)), lead=note)
     version = Ref(draft.id, draft.version + 1)
 
     def checked(context: Context, weighed: Weighed) -> Plan:
@@ -214,7 +243,9 @@ def _take_answer(context: Context, step: PickFile, draft: Draft) -> Plan:
         fresh = {"options": options, "labels": labels, "answer": None, "agreed": None}
         return _ask(context, draft, step.model_copy(update=fresh))
     files = [file for option in options for file in option]
-    return (_remove if step.removes else _add)(context, draft, files)
+    if step.removes:
+        return _remove(context, draft, files)
+    return _add(context, draft, files, step.replaces)
 
 
 def _picked(step: PickFile, answer: Answer) -> list[int]:

@@ -32,6 +32,8 @@ class Compose(Command):
     """Reply to all."""
     fresh: bool = False
     """A "new", "fresh" or "separate" email was asked for, so it never joins a thread."""
+    whole: bool = False
+    """What is forwarded was called an "email" or a "message", so it is not one of its files."""
     send_at: When = ""
     """When the mail is to go; not a time inside the text."""
     language: Words = ""
@@ -57,6 +59,9 @@ class Attach(Command):
     file: Words = ""
     """Its name or kind, without "the" and "my": "budget", "floor plan PDF", "photos"."""
     message: MessageSelector = MessageSelector()
+    instead: bool = False
+    """It takes the place of the `old` file, or else of the one that was attached last."""
+    old: Words = ""
 
 
 class EditText(Command):

@@ -83,6 +83,7 @@ def with_manner(context: Context, job: Job, command: Compose) -> tuple[Job, list
         topic=command.subject or job.topic,
         copy=(*job.copy, *(_placed(context, name) for name in command.cc)),
         blind_copy=(*job.blind_copy, *(_placed(context, name) for name in command.bcc)),
+        whole=command.whole or command.message.thread or job.whole,
         to_all=command.everyone or job.to_all,
         tone=command.tone or job.tone,
         language=command.language or job.language,

@@ -1,6 +1,7 @@
 """Makes the draft of a job whose people have all been found."""
 
 from dataclasses import dataclass, replace
+from pathlib import PurePath
 
 from drafting.composer import subject_for
 from drafting.described import with_described
@@ -8,11 +9,14 @@ from drafting.polish import gather, polish
 from drafting.relations import say_role
 from drafting.research.brief import notes as research_notes
 from drafting.research.mentions import fulfil
+from drafting.rewording import with_files
 from drafting.tone import retoned
 from drafting.vocabulary import Vocabulary
 from mail.message import Message
-from mail.sending.drafts import Letter
+from mail.sending.drafts import AttachedFile, Letter
 from mail.sending.newer import Newer, say_newer
+from saymail.arguments.file_words import file_words
+from saymail.arguments.files import files_named_in
 from saymail.arguments.on_show import message_spoken_of
 from saymail.arguments.people import is_pronoun, match_name
 from saymail.arguments.researching import known_about, wait_for_research
@@ -45,7 +49,15 @@ def make_draft(context: Context, job: Job) -> Made:
     text, warning = _text(context, job, original, notes)
     if job.wants_text and not text:
         return Made(None, notes)
-    if original is None:
+    files = _files_named(context, job, original)
+    if files:
+        addressed = letters.new(
+            to, text, job.topic or PurePath(files[0].name).stem.replace("_", " ")
+        )
+        addressed = replace(addressed, letter=with_files(addressed.letter, files))
+        notes.append("This is a new message, without the original or its other files.")
+        original = None
+    elif original is None:
         addressed = letters.new(to, text, job.topic or _introduction(job))
         if job.intent == "write.reply":
             notes += gaps(context)
@@ -132,6 +144,15 @@ def _with_described(context: Context, job: Job, text: str, notes: list[str]) -> 
     else:
         notes.append(f"I can't write that, because {why}." if context.model else f"{why}.")
     return text
+
+
+def _files_named(context: Context, job: Job, original: Message | None) -> list[AttachedFile]:
+    """Empty unless the words for what to forward pick out only some of that mail's files."""
+    asked = file_words(job.named)
+    if job.intent != "write.forward" or job.whole or not (original and (asked.words or asked.kind)):
+        return []
+    named = files_named_in(context, asked, original)
+    return named if len(named) < len(original.attachments) else []
 
 
 def _introduction(job: Job) -> str:

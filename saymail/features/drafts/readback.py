@@ -14,7 +14,7 @@ from saymail.arguments.insights import is_suspect_mail
 from saymail.arguments.on_show import message_in_focus
 from saymail.core.actions import Action
 from saymail.core.event_wording import say_meeting
-from saymail.core.file_wording import say_files
+from saymail.core.file_wording import say_file_name, say_files
 from saymail.core.plan import Context, Plan
 from saymail.core.state import Mention, Ref, State
 from saymail.core.unsubscribe_wording import say_request
@@ -94,6 +94,8 @@ def say_heading(context: Context, letter: Letter) -> str:
             if original.attachments
             else ""
         )
+        if files and not context.private:
+            files += f": {listed([say_file_name(name) for name in original.attachments])}"
         about = f" {about}" if about and not context.private else ""
         heading = f"Forward to {who}: {say_person(original.author)}'s message{about}{files}."
     elif original:
