@@ -14,7 +14,7 @@ from saymail.language.words import FUNCTION_WORDS, PROPER_NOUNS, is_given_name, 
 
 SURE = 0.9
 """Of its surest word, for a stretch to be changed."""
-LIKELY = 0.1
+LIKELY = 0.35
 """The least chance that every word is rightly kept or changed."""
 _KEEP, _DROP, _OLD, _NEW = range(len(SLIPS))
 _WORTH_PAIRING = 0.15
@@ -36,7 +36,8 @@ def _tags(chances: Chances) -> list[int]:
     for run in _runs(tags != _KEEP):
         if changes[run].max() < SURE and (tags[run] == _DROP).all():
             tags[run] = _KEEP
-        elif _NEW not in tags[run.stop :] and _OLD in tags[run]:  # nothing lies between the two
+        elif {_OLD, _DROP} <= set(tags[run]) and _NEW not in tags[run.stop :]:
+            # No words lie between the old and the new, so none need moving.
             tags[run] = np.where(tags[run] == _NEW, _KEEP, _DROP)
     if _NEW in tags and _OLD not in tags:
         tags[(chances[:, _OLD] > _WORTH_PAIRING) & (tags == _KEEP)] = _OLD
@@ -63,6 +64,8 @@ def _applied(words: list[str], tags: list[int]) -> list[str]:
             part = [*new[:-1], _ended_as(new[-1], part[-1])]
         elif tag == _NEW and said:  # its closing mark stays behind
             said[-1] = _ended_as(said[-1], part[-1]) if part[-1][-1] in _MARKS else said[-1]
+        if tag in (_KEEP, _OLD) and said[-1:] == [part[0].lower()] and said[-1] in FUNCTION_WORDS:
+            said.pop()  # it stood on both sides of the slip
         if tag in (_KEEP, _OLD):
             said += [_cased(part[0], said) if run.start or tag == _OLD else part[0], *part[1:]]
     if said and tags[-1] == _DROP and said[-1][-1] not in ".?!":

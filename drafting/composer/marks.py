@@ -35,6 +35,7 @@ _KINDS_OF_PERIOD = word_set(
 )
 _NO_MARK_BEFORE = word_set("of ends ended starts started begins began runs ran cancer surgery")
 _ALSO_WORDS = ("may", "march", "august")
+_NO_NAMES = FUNCTION_WORDS | {"than"}
 
 
 def with_punctuation(words: str) -> str:
@@ -104,6 +105,6 @@ def _capitalised(found: re.Match[str]) -> str:
         before, after = found.string[: found.start()][-8:], found.string[found.end() :][:3]
         is_proper = re.search(r"\b(in|of|until|since|by) $", before) or re.match(r" \d", after)
         return word.capitalize() if is_proper else word
-    is_name = word not in FUNCTION_WORDS and is_given_name(word) and not parts_of_speech(word)
+    is_name = is_given_name(word) and not (word in _NO_NAMES or parts_of_speech(word))
     is_proper_noun = word in PROPER_NOUNS or word in MONTHS or word.removesuffix("s") in WEEKDAYS
     return word.capitalize() if word == "i" or is_name or is_proper_noun else word

@@ -12,6 +12,7 @@ from drafting.composer.tagger import ROLES, Chances, Tagger
 from drafting.composer.viewpoint import bare, with_you
 
 _FOR_SAYMAIL = 0.65  # the chance from which a word is kept out of the message
+_SURE_SKIP = 0.85  # of its surest word, for a stretch to be left out unmentioned
 _SURE_ACT = 0.6  # an act makes Saymail write words of its own
 _WORD, _OWN, _SKIP, _DESCRIBE = range(4)
 _NEEDS_WORDS = ("tell", "ask", "remind", "dictate")
@@ -54,6 +55,10 @@ def split(tagger: Tagger, act: Act, lines: Sequence[str], recipients: Sequence[s
 def _roles(chances: Chances) -> list[int]:
     is_message = chances[:, :_SKIP].sum(axis=1) > 1 - _FOR_SAYMAIL
     roles = np.where(is_message, chances[:, _OWN] > 0.6, chances[:, _SKIP:].argmax(axis=1) + _SKIP)
+    for role, run in groupby(range(len(roles)), roles.__getitem__):
+        places = list(run)
+        if role == _SKIP and chances[places, _SKIP:].sum(axis=1).max() < _SURE_SKIP:
+            roles[places] = _WORD
     for is_act, run in groupby(range(len(roles)), lambda at: roles[at] > _DESCRIBE):
         places = list(run)
         if not is_act:

@@ -98,18 +98,33 @@ class Models:
 
         return self._hub_files(MINILM.repo, MINILM.repo, BASE_FILES)
 
-    def reader(self, name: str) -> Path:
-        """The folder that a `Reader` loads. The download that it is made from is not kept."""
-        from saymail.language.readers import BASES, weights_of
-        from saymail.language.tuned import BASE_FILES, digest
+    def skimmer(self) -> Path:
+        from saymail.language.readers import SKIMMER, SKIMMER_WEIGHTS
+        from saymail.language.tuned import digest
 
         def build(out: Path) -> None:
-            from saymail.language.readers.convert import convert
+            from saymail.language.readers.convert import convert_skimmer
 
-            self._download(BASES[name].repo, BASES[name].repo, BASE_FILES, out.parent / "source")
-            convert(name, out.parent / "source", out)
+            convert_skimmer(self._source(SKIMMER.repo, out), out)
 
-        return self._cached(f"{name}-{digest(weights_of(name))}", build)
+        return self._cached(f"skimmer-{digest(SKIMMER_WEIGHTS)}", build)
+
+    def reader(self) -> Path:
+        from saymail.language.readers import READER
+
+        def build(out: Path) -> None:
+            from saymail.language.readers.convert import convert_reader
+
+            convert_reader(self._source(READER.repo, out), out)
+
+        return self._cached(READER.repo, build)
+
+    def _source(self, repo: str, out: Path) -> Path:
+        """An encoder as it is published, which is kept only until `out` has been made from it."""
+        from saymail.language.tuned import BASE_FILES
+
+        self._download(repo, repo, BASE_FILES, out.parent / "source")
+        return out.parent / "source"
 
     def _hub_files(self, name: str, repo: str, files: Sequence[str]) -> Path:
         return self._cached(name, lambda out: self._download(name, repo, files, out))

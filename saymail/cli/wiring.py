@@ -306,6 +306,6 @@ class Parts:
 
     @cached_property
     def readers(self) -> Readers:
-        from saymail.language.readers import BASES, Reader, Readers
+        from saymail.language.readers import Reader, Readers, Skimmer
 
-        return Readers(**{name: Reader(self.models.reader(name)) for name in BASES})
+        return Readers(Skimmer(self.models.skimmer()), Reader(self.models.reader()))

@@ -53,12 +53,10 @@ class Bert:
             states = self._layer(states, f"encoder.layer.{layer}")
         return states
 
-    def first(self, states: str) -> str:
-        return self._op("Gather", states, np.array([0], np.int64))
-
     def pooled(self, states: str) -> str:
         """One row for the whole sequence."""
-        return self._op("Tanh", self.head(self.first(states), "pooler.dense"))
+        first = self._op("Gather", states, np.array([0], np.int64))
+        return self._op("Tanh", self.head(first, "pooler.dense"))
 
     def sum(self, rows: str, row: str) -> str:
         return self._op("Add", rows, row)

@@ -13,13 +13,13 @@ from hypothesis import strategies as st
 from saymail.cli.models import Models, NotCached
 from saymail.errors import SetupError
 from saymail.features.catalogue import labels
+from saymail.language.word_tokens import bare
 from saymail.understanding.building import build
 from saymail.understanding.notation import SITUATIONS, Span, read_example
 from saymail.understanding.parser import Parser, weights
 from saymail.understanding.parser.convert import convert
 from saymail.understanding.parser.network import ENCODER, HEADS, TOKENIZER
 from saymail.understanding.parser.spans import best_spans, without_gaps
-from saymail.language.word_tokens import bare
 from training.parser import public
 from training.parser.lessons import REQUESTS, examples_in
 from training.parser.values import Values

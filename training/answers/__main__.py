@@ -1,6 +1,6 @@
 """Trains the judge of answers: `python -m training.answers DATA_FOLDER`.
 
-It learns from the model-written mailboxes and questions beside this file, which the readers have
+It learns from the model-written mailboxes and questions beside this file, which the skimmer has
 not seen. Those in `enron_questions.toml` are about other messages than the benchmark's.
 """
 

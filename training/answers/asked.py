@@ -8,10 +8,10 @@ from pathlib import Path
 
 _HERE = Path(__file__).parent
 LESSONS = _HERE / "lessons"
-"""The readers learn from these."""
+"""The skimmer learns from these."""
 ABOUT_ENRON = _HERE / "enron_questions.toml"
 HELD_OUT = sorted(set(_HERE.glob("*.toml")) - {ABOUT_ENRON})
-"""The judge learns from these and from `ABOUT_ENRON`, which the readers have never seen."""
+"""The judge learns from these and from `ABOUT_ENRON`, which the skimmer has never seen."""
 
 
 @dataclass(frozen=True)

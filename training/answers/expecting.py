@@ -21,7 +21,7 @@ Lesson = tuple[NDArray[np.float32], int]
 
 def learn_expected(encoder: SentenceEncoder) -> None:
     """Writes `expected.npz`, from none of the questions that the judge learns from."""
-    found = [_lesson(encoder, one.say, _kind(one.quote)) for one in lessons() if one.quote]
+    found = [_lesson(encoder, one.say, _kind(one.quote)) for one in lessons()[::3] if one.quote]
     found += _further_lessons(encoder)
     model = LogisticRegression(C=_COST, fit_intercept=False, max_iter=500)
     model.fit(*zip(*found, strict=True))

@@ -1,4 +1,4 @@
-"""Fine-tunes one reader: `python -m training.answers.tuning NAME LESSONS ENCODER_FOLDER`.
+"""Fine-tunes the skimmer: `python -m training.answers.tuning LESSONS ENCODER_FOLDER`.
 
 A question is shown with the passage that answers it and with rivals. All their sentences compete
 in one softmax, beside "no answer" at 0, so that scores can be compared from passage to passage.
@@ -17,13 +17,13 @@ from torch import Tensor
 from torch.nn import functional
 from torch.utils.data import DataLoader
 
-from saymail.language.readers import BASES, Page, page_of, tokenizer_in, weights_of
-from saymail.language.tuned import tensors_of
+from saymail.language.readers import SKIMMER, SKIMMER_WEIGHTS, Page, page_of, tokenizer_in
+from saymail.language.readers.convert import TABLES
 from training.tuning import DEVICE, Batch, Encoder, fit, on_device, padded
 
 _QUESTIONS, _PASSAGES = (24, 8) if DEVICE.type == "cuda" else (8, 3)
 """In a batch, and for each question."""
-_RANKS = {"skimmer": 32, "reader": 16}
+_RANK, _WIDTH = 32, 384
 _WITHOUT_ANSWER = 0.1  # how often an answer's whole thread is withheld
 _SPAN_WEIGHT = 0.2
 _NEVER = -1e4
@@ -73,13 +73,9 @@ def _span(page: Page, start: int, end: int) -> tuple[int, int]:
 
 
 def scores_of(encoder: Encoder, batch: Batch) -> Tensor:
-    """The twin of `saymail.language.readers.convert`."""
-    states = encoder(batch, {"part": "embeddings.token_type_embeddings.weight"})
-    if "whole/classifier.weight" in encoder.trained:
-        pooled = encoder.linear(states[:, :1], "pooler.dense").tanh()
-        of_passage = encoder.linear(pooled, "classifier")
-    else:
-        of_passage = encoder.linear(states[:, :1], "passage")
+    """The twin of `convert_skimmer`."""
+    states = encoder(batch, TABLES)
+    of_passage = encoder.linear(encoder.linear(states[:, :1], "pooler.dense").tanh(), "classifier")
     return encoder.linear(states, "qa_outputs").float() + of_passage.float()
 
 
@@ -95,16 +91,6 @@ def loss_of(encoder: Encoder, batch: Batch) -> Tensor:
     in_sentence = scores.masked_fill(~right[..., None], _NEVER)
     of_spans = functional.cross_entropy(in_sentence, batch["span"], ignore_index=0, reduction="sum")
     return of_sentences + _SPAN_WEIGHT * of_spans / len(wanted)
-
-
-def _heads(folder: Path) -> dict[str, Tensor]:
-    """What the encoder lacks. One that marks answers already scores "none" at its first token."""
-    tensors = tensors_of(folder)
-    if "qa_outputs.weight" in tensors:
-        parts = ("weight", "bias")
-        return {f"passage.{one}": -torch.tensor(tensors[f"qa_outputs.{one}"]) for one in parts}
-    width = tensors["classifier.weight"].shape[1]
-    return {"qa_outputs.weight": torch.zeros(2, width), "qa_outputs.bias": torch.full((2,), -3.0)}
 
 
 @torch.no_grad()
@@ -137,25 +123,24 @@ def main() -> None:
         collate_fn=Batches(lessons, options.encoder),
         num_workers=options.workers,
     )
-    name, folder = options.name, options.encoder
-    encoder = Encoder(BASES[name], folder, _RANKS[name], _heads(folder))
+    head = {"qa_outputs.weight": torch.zeros(2, _WIDTH), "qa_outputs.bias": torch.full((2,), -3.0)}
+    encoder = Encoder(SKIMMER, options.encoder, _RANK, head)
     order = random.Random(0).sample
     shown = [one for _ in range(options.epochs) for one in order(learnt, len(learnt))]
     fit(encoder, load(shown), partial(loss_of, encoder), len(shown) // _QUESTIONS, options.rate)
-    encoder.save(options.out or weights_of(name))
+    encoder.save(options.out)
     print(report(encoder, iter(load(held_out))))
 
 
 def _options() -> argparse.Namespace:
-    parser = argparse.ArgumentParser(description="Fine-tune a reader of mail.")
+    parser = argparse.ArgumentParser(description="Fine-tune the skimmer.")
     add = parser.add_argument
-    add("name", choices=BASES)
     add("lessons", type=Path, help="the file from `python -m training.answers.rivals`")
     add("encoder", type=Path, help="a folder with its model.safetensors and tokenizer.json")
-    add("--epochs", type=int, default=3)
-    add("--rate", type=float, default=5e-4)
+    add("--epochs", type=int, default=1)
+    add("--rate", type=float, default=8e-4)
     add("--workers", type=int, default=0, help="processes that prepare batches for a GPU")
-    add("--out", type=Path)
+    add("--out", type=Path, default=SKIMMER_WEIGHTS)
     return parser.parse_args()
 
 

@@ -38,10 +38,14 @@ def slips(data: Path) -> Iterator[Line]:
 def fluent_speech(data: Path) -> Iterator[Line]:
     for _, meant in corrections(data, "train")[::3]:
         yield fluent(meant)
-    for row in (data / "mail/requests/sentences.tsv").read_text("utf-8").splitlines():
-        yield fluent(row.partition("\t")[2])
+    yield from requests(data)
     for line in messages(data):
         yield fluent(" ".join(word.text for word in line.words))
+
+
+def requests(data: Path) -> Iterator[Line]:
+    for row in (data / "mail/requests/sentences.tsv").read_text("utf-8").splitlines():
+        yield fluent(row.partition("\t")[2])
 
 
 def messages(data: Path) -> Iterator[Line]:

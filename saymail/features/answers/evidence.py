@@ -1,8 +1,10 @@
 """Measures, for each sentence of the likeliest passages, what speaks for its being the answer."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
+from functools import partial
+from typing import TypeVar
 
 from mail.index.passages import lead_of
 from mail.message import Message
@@ -12,13 +14,14 @@ from saymail.features.answers.facts import FIGURES
 from saymail.features.answers.sentences import Line, heading_roots
 from saymail.features.answers.shortlist import Found
 from saymail.features.answers.sources import Sources
-from saymail.language.readers import Marked, Reader
 from saymail.language.roots import roots
 
 _READ = 4  # passages; the reader is the slowest step
 _FOR_THE_SHORTLIST = 4  # what a passage's score there is worth beside the skimmer's
 _OUT_OF_REACH = 9  # a passage that is this far behind the best is not read
 _threads = ThreadPoolExecutor(2, "answers")
+
+Result = TypeVar("Result")
 
 
 @dataclass(frozen=True)
@@ -37,17 +40,15 @@ class Candidate:
 def candidates_in(context: Context, sources: Sources, passages: list[Found]) -> list[Candidate]:
     readers, question = context.readers(), sources.question
 
-    def marks(reader: Reader, some: Sequence[Found]) -> list[list[Marked]]:
-        def mark(found: Found) -> list[Marked]:
-            lead = lead_of(found.message, found.passage)
-            return reader.mark(question.text, lead, found.passage.sentences)
+    def each(read: Callable[[str, str, Sequence[str]], Result], some: list[Found]) -> list[Result]:
+        leads = [lead_of(found.message, found.passage) for found in some]
+        sentences = [found.passage.sentences for found in some]
+        return list(_threads.map(partial(read, question.text), leads, sentences))
 
-        return list(_threads.map(mark, some))
-
-    skimmed = marks(readers.skimmer, passages)
+    skimmed = each(readers.skimmer.score, passages)
     promise = [
-        _FOR_THE_SHORTLIST * found.score + bool(question.words) * max(one.score for one in each)
-        for found, each in zip(passages, skimmed, strict=True)
+        _FOR_THE_SHORTLIST * found.score + bool(question.words) * max(scores)
+        for found, scores in zip(passages, skimmed, strict=True)
     ]
     best = sorted(range(len(passages)), key=lambda at: -promise[at])[:_READ]
     best = [at for at in best if promise[at] > promise[best[0]] - _OUT_OF_REACH]
@@ -56,9 +57,11 @@ def candidates_in(context: Context, sources: Sources, passages: list[Found]) -> 
             passages[at],
             line,
             mark.words,
-            {"skimmer": skim.score, "reader": mark.margin} | _about(sources, passages[at], line),
+            {"skimmer": skim, "reader": mark.margin} | _about(sources, passages[at], line),
         )
-        for at, read in zip(best, marks(readers.reader, [passages[at] for at in best]), strict=True)
+        for at, read in zip(
+            best, each(readers.reader.mark, [passages[at] for at in best]), strict=True
+        )
         for line, skim, mark in zip(passages[at].lines, skimmed[at], read, strict=True)
     ]
     _add_standings(candidates)

@@ -1,4 +1,4 @@
-"""Merges a reader's trained weights into its downloaded encoder, as an int8 ONNX graph."""
+"""Fills the folder `out` with an int8 ONNX graph of the downloaded encoder in `source`."""
 
 import shutil
 from pathlib import Path
@@ -7,20 +7,27 @@ import numpy as np
 import onnx
 
 from saymail.language.bert import Bert
-from saymail.language.readers import BASES, GRAPH, weights_of
-from saymail.language.tuned import TOKENIZER, merged
+from saymail.language.readers import GRAPH, READER, SKIMMER, SKIMMER_WEIGHTS
+from saymail.language.tuned import TOKENIZER, merged, tensors_of
+
+TABLES = {"part": "embeddings.token_type_embeddings.weight"}
 
 
-def convert(name: str, source: Path, out: Path) -> None:
-    """Fill `out` with what a `Reader` loads. `source` is the folder of the downloaded encoder."""
-    with np.load(weights_of(name)) as file:
-        tensors = merged(source, dict(file))
-    bert = Bert(tensors, BASES[name])
-    states = bert.states({"part": "embeddings.token_type_embeddings.weight"})
-    if "classifier.weight" in tensors:
-        of_passage = bert.head(bert.pooled(states), "classifier")
-    else:
-        of_passage = bert.head(bert.first(states), "passage")
+def convert_skimmer(source: Path, out: Path) -> None:
+    """A token's score is its own and the whole passage's."""
+    with np.load(SKIMMER_WEIGHTS) as file:
+        bert = Bert(merged(source, dict(file)), SKIMMER)
+    states = bert.states(TABLES)
+    scores = bert.sum(bert.head(states, "qa_outputs"), bert.head(bert.pooled(states), "classifier"))
+    _write(bert.model(scores), source, out)
+
+
+def convert_reader(source: Path, out: Path) -> None:
+    bert = Bert(tensors_of(source), READER)
+    _write(bert.model(bert.head(bert.states(TABLES), "qa_outputs")), source, out)
+
+
+def _write(graph: onnx.ModelProto, source: Path, out: Path) -> None:
     out.mkdir(parents=True, exist_ok=True)
-    onnx.save(bert.model(bert.sum(bert.head(states, "qa_outputs"), of_passage)), out / GRAPH)
+    onnx.save(graph, out / GRAPH)
     shutil.copyfile(source / TOKENIZER, out / TOKENIZER)
