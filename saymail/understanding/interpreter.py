@@ -10,6 +10,7 @@ import jellyfish
 from drafting.recipients import given_address
 from mail.sending.drafts import OPEN
 from saymail.arguments.questions import PickPerson
+from saymail.arguments.selectors import MessageSelector
 from saymail.arguments.which_message import ChooseMessage
 from saymail.core.command import Effect, Text
 from saymail.core.controls import Answer, Control, Send, Undo, Unsupported
@@ -17,6 +18,7 @@ from saymail.core.plan import Context
 from saymail.core.steps import NearSend
 from saymail.features.answers.commands import AskMail
 from saymail.features.drafts.commands import Compose, EditText, Readdress, Restyle, TranslateDraft
+from saymail.features.people.commands import LookUpPerson
 from saymail.features.tidying.commands import ChangeMail, Unsubscribe
 from saymail.language.times import future_time
 from saymail.language.words import QUESTION_OPENINGS, plain, word_set
@@ -180,9 +182,14 @@ def _or_from_mail(request: Parsed, runner_up: AskMail | None = None) -> Parsed:
     command = request.command
     if command.may_be_in_mail:
         return replace(request, otherwise=runner_up or AskMail(question=request.heard))
+    if isinstance(command, LookUpPerson) and command.detail == ("phone",) and command.person:
+        theirs = MessageSelector(sender=(command.person,))  # or mail that names them
+        return replace(request, otherwise=AskMail(question=request.heard, message=theirs))
     if isinstance(request.nearest, AskMail):
         return replace(request, sure=False, nearest=None, otherwise=request.nearest)
-    is_question = not QUESTION_OPENINGS.isdisjoint(plain(request.heard).split()[:1])
+    words = plain(request.heard).split()
+    asking = words if command.effect is Effect.READ else words[:1]
+    is_question = not QUESTION_OPENINGS.isdisjoint(asking)
     if is_question and not (request.sure or isinstance(command, AskMail | Control | Answer)):
         return replace(request, otherwise=runner_up or AskMail(question=request.heard))
     is_harmless = command.effect is Effect.READ or request.doubtful

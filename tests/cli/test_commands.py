@@ -237,7 +237,8 @@ def test_one_failing_account_stops_no_other_and_the_doctor_says_how_to_mend_it(
         "doctor", status=1, SAYMAIL_MODELS=str(tmp_path / "none"), SAYMAIL_UNDO_SECOND="1"
     )
     wrong = {finding["check"]: finding["mend"] for finding in findings if not finding["ok"]}
-    assert set(wrong) == {"settings", "recognition", "voice", "understanding", "answers", ME}
+    models = {"recognition", "voice", "understanding", "composing", "answers"}
+    assert set(wrong) == {"settings", *models, ME}
     assert "SAYMAIL_UNDO_SECONDS" in wrong["settings"] and "account remove" in wrong[ME]
 
 

@@ -3,6 +3,7 @@
 import re
 from dataclasses import replace
 
+from mail.index.passages import heading_of
 from mail.message import Message, bare_subject
 from mail.triage.gist import gist
 from saymail.arguments.insights import card_of, insight_of
@@ -15,7 +16,7 @@ from saymail.core.registry import Unresolved, handles
 from saymail.core.wording import say_about
 from saymail.features.answers.commands import AskMail
 from saymail.features.answers.comparing import compared
-from saymail.features.answers.corrections import announces_change, latest_word
+from saymail.features.answers.corrections import announces_change, is_called_off, latest_word
 from saymail.features.answers.evidence import Candidate, candidates_in
 from saymail.features.answers.facts import Fact
 from saymail.features.answers.judge import judged
@@ -39,6 +40,7 @@ from saymail.language.spoken import say_day
 SURE, WORTH_QUOTING = 0.75, 0.3
 """The chance that a sentence answers, from which it is the answer, or is quoted as the nearest."""
 _WORTH_READING, _WORTH_NAMING = 0.2, 0.3  # a passage's score, and its nearness
+_MAY_CORRECT, _AS_GOOD = -2.8, 1.5  # the skimmer's score, and a difference in it
 _ADDED_UP = 4  # sentences
 _EACH_OF_TWO = 20  # words
 _WORTH_RECALLING: set[Fact] = {"amount", "time", "date"}  # an old code would only confuse
@@ -89,7 +91,9 @@ def _quote(
 ) -> Quote:
     question = sources.question
     message, line = latest_word(context, sources, best.message, best.line)
-    if line is not best.line:
+    if line is best.line or not _takes_its_place(context, question, best, message, line):
+        message, line = best.message, best.line
+    else:
         words = excerpt(question, line, "")
         old = Line(best.span, "").gives(tuple(set(question.facts) & _WORTH_RECALLING))
         is_new = len(old) == 1 and not old & Line(words, "").gives(question.facts)
@@ -106,6 +110,18 @@ def _quote(
         if one.message is message and one.line.before == line.text and chance > ranked[0][1] / 4
     )
     return Quote(message, excerpt(question, line, best.span, next(goes_on, "")), attached)
+
+
+def _takes_its_place(
+    context: Context, question: Question, best: Candidate, later: Message, line: Line
+) -> bool:
+    """Outside the thread, the skimmer too must find that the later sentence is on the matter."""
+    if later.thread_id == best.message.thread_id or not question.words:
+        return True
+    lead = f"{heading_of(later)} {line.before}"
+    [score] = context.readers().skimmer.score(question.text, lead, [line.text])
+    is_change = announces_change(line) or is_called_off(line)
+    return score > (_MAY_CORRECT if is_change else best.evidence["skimmer"] - _AS_GOOD)
 
 
 def _agrees(

@@ -48,7 +48,8 @@ def look_up(context: Context, command: LookUpPerson) -> Plan:
         source = (
             f" That's from a signature {say_day(message.date, context.now)}." if message else ""
         )
-    return told(context, lead + _say_details(context, command, person, entry) + source, person)
+    plan = told(context, lead + _say_details(context, command, person, entry) + source, person)
+    return replace(plan, found=bool(entry.phones) or "phone" not in command.detail)
 
 
 @handles
