@@ -17,6 +17,8 @@ SURE = 0.9
 LIKELY = 0.35
 """The least chance that every word is rightly kept or changed."""
 _KEEP, _DROP, _OLD, _NEW = range(len(SLIPS))
+_HE_OR_SHE = ("he", "him", "his", "she", "her", "hers")
+_TAKES_BACK = frozenset(("scratch", "strike", "scrap", "forget", "ignore", "never", "no", "mean"))
 _WORTH_PAIRING = 0.15
 _MARKS = ",;:.?!…—–"
 
@@ -25,8 +27,27 @@ def corrected(tagger: Tagger, text: str) -> str:
     words = text.split()
     if len(words) < 3:
         return text
-    tags = _tags(tagger.slips(words))
-    return " ".join(_applied(words, tags)) if any(tags) else text
+    tags = _with_its_ending(words, _tags(tagger.slips(words)))
+    return " ".join(_applied(words, tags)) if any(tags) and not _orphans(words, tags) else text
+
+
+def _with_its_ending(words: list[str], tags: list[int]) -> list[int]:
+    """Nothing follows to replace the last words, so they go only if they are plainly taken back."""
+    if tags[-1:] != [_DROP] or not _TAKES_BACK.isdisjoint(map(bare, words[-3:])):
+        return tags
+    last = _stretches(tags)[-1]
+    return tags[: last.start] + [_KEEP] * (last.stop - last.start) if _NEW in tags else []
+
+
+def _orphans(words: list[str], tags: list[int]) -> bool:
+    """Without Tom, the "him" of "I'll call Tom, no wait, I'll email him" would be the recipient."""
+    named = set()
+    for word, tag in zip(words, tags, strict=True):
+        if word.istitle() and is_given_name(bare(word)):
+            named.add(tag in (_KEEP, _NEW))
+        elif tag == _KEEP and bare(word) in _HE_OR_SHE and named == {False}:
+            return True
+    return False
 
 
 def _tags(chances: Chances) -> list[int]:
@@ -63,7 +84,8 @@ def _applied(words: list[str], tags: list[int]) -> list[str]:
             new = words[next(news)]
             part = [*new[:-1], _ended_as(new[-1], part[-1])]
         elif tag == _NEW and said:  # its closing mark stays behind
-            said[-1] = _ended_as(said[-1], part[-1]) if part[-1][-1] in _MARKS else said[-1]
+            is_closed = part[-1][-1] in _MARKS or run.stop == len(words)
+            said[-1] = _ended_as(said[-1], part[-1]) if is_closed else said[-1]
         if tag in (_KEEP, _OLD) and said[-1:] == [part[0].lower()] and said[-1] in FUNCTION_WORDS:
             said.pop()  # it stood on both sides of the slip
         if tag in (_KEEP, _OLD):

@@ -102,7 +102,7 @@ def _open_question(tokens: list[str]) -> list[str] | None:
         return tokens
     for at, token in enumerate(tokens[1:6], 1):
         word = bare(token)
-        if word == "to" and at < len(tokens) - 1:
+        if word == "to" and at < len(tokens) - 1 and bare(tokens[at + 1]) not in DETERMINERS:
             return [
                 *tokens[:at],
                 "do" if bare(tokens[0]) == "how" else "should",

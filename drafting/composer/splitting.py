@@ -7,14 +7,18 @@ from typing import cast
 
 import numpy as np
 
+from drafting.composer.addressee import meaning_them
 from drafting.composer.clauses import Act, Clause, Meant
+from drafting.composer.instructions import NAME, is_known, plain_opening
 from drafting.composer.tagger import ROLES, Chances, Tagger
 from drafting.composer.viewpoint import bare, with_you
+from saymail.language.words import CONJUNCTIONS, FUNCTION_WORDS, MODALS
 
 _FOR_SAYMAIL = 0.65  # the chance from which a word is kept out of the message
 _SURE_SKIP = 0.85  # of its surest word, for a stretch to be left out unmentioned
 _SURE_ACT = 0.6  # an act makes Saymail write words of its own
 _WORD, _OWN, _SKIP, _DESCRIBE = range(4)
+_LEADS_TO_A_VERB = MODALS | {"to", "of", "please", "a", "the"}
 _NEEDS_WORDS = ("tell", "ask", "remind", "dictate")
 
 
@@ -30,8 +34,8 @@ def split(tagger: Tagger, act: Act, lines: Sequence[str], recipients: Sequence[s
     for line in lines:
         words += line.split()
         breaks[len(words)] = min(breaks.get(len(words), 0) + 1, 2)
-    chances, is_recipient = tagger.roles(act, words, recipients)
-    roles, parts = _roles(chances), [_Part(act)]
+    chances, as_recipient = tagger.roles(act, words, recipients)
+    roles, parts = _held_to_known_words(_roles(chances), words, recipients), [_Part(act)]
     for at, role in enumerate(roles):
         if role > _DESCRIBE and (at == 0 or roles[at - 1] != role):
             parts.append(_Part(cast(Act, ROLES[role]), breaks.get(at, 0)))
@@ -39,12 +43,7 @@ def split(tagger: Tagger, act: Act, lines: Sequence[str], recipients: Sequence[s
             parts.append(_Part("dictate", breaks.get(at, 0)))
         if role in (_WORD, _OWN):
             parts[-1].places.append(at)
-    is_one = len(recipients) == 1 and (recipients[0].istitle() or recipients[0] in ("him", "her"))
-    yours = {
-        int(at)
-        for at in np.flatnonzero(is_recipient)
-        if not (is_one and bare(words[at]).startswith("the"))  # "they", "them", "their"
-    }
+    yours = meaning_them(words, as_recipient.tolist(), recipients)
     if act == "dictate" and len(parts) == 1:  # it is addressed to them already
         yours.clear()
     said = [one for one in parts if one.places or one.act not in _NEEDS_WORDS] or parts[:1]
@@ -54,7 +53,9 @@ def split(tagger: Tagger, act: Act, lines: Sequence[str], recipients: Sequence[s
 
 def _roles(chances: Chances) -> list[int]:
     is_message = chances[:, :_SKIP].sum(axis=1) > 1 - _FOR_SAYMAIL
-    roles = np.where(is_message, chances[:, _OWN] > 0.6, chances[:, _SKIP:].argmax(axis=1) + _SKIP)
+    roles = np.where(
+        is_message, chances[:, _OWN] > _SURE_SKIP, chances[:, _SKIP:].argmax(axis=1) + _SKIP
+    )
     for role, run in groupby(range(len(roles)), roles.__getitem__):
         places = list(run)
         if role == _SKIP and chances[places, _SKIP:].sum(axis=1).max() < _SURE_SKIP:
@@ -68,6 +69,26 @@ def _roles(chances: Chances) -> list[int]:
         surest = max(best, key=best.__getitem__)
         roles[places] = [role if best[role] >= _SURE_ACT else surest for role in roles[places]]
     return list(roles.tolist())
+
+
+def _held_to_known_words(
+    roles: list[int], words: Sequence[str], recipients: Sequence[str]
+) -> list[int]:
+    names = {bare(word) for name in recipients for word in name.split()} - FUNCTION_WORDS
+    said, held = [NAME if bare(word) in names else bare(word) for word in words], list[int]()
+    for role, run in groupby(roles):
+        start, end = len(held), len(held) + len(list(run))
+        # "Ask him to confirm the date": the verb goes on from words for the recipient.
+        goes_on = bool(start) and held[-1] <= _OWN and words[start - 1].lower() in _LEADS_TO_A_VERB
+        goes_on = goes_on and said[start] not in CONJUNCTIONS
+        if role <= _OWN or (is_known(ROLES[role], said[start:end]) and not goes_on):
+            held += [role] * (end - start)
+            continue
+        act, length = (
+            plain_opening(said[start:end]) if role > _DESCRIBE and not goes_on else ("", 0)
+        )
+        held += [ROLES.index(act or "word")] * length + [_WORD] * (end - start - length)
+    return held
 
 
 def _takes_no_more(part: _Part) -> bool:

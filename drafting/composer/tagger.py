@@ -81,10 +81,10 @@ class Tagger:
 
     def roles(
         self, act: Act, words: Sequence[str], recipients: Sequence[str]
-    ) -> tuple[Chances, NDArray[np.bool_]]:
-        """For each word, the chance of each of `ROLES`, and whether it means the recipient."""
+    ) -> tuple[Chances, Chances]:
+        """For each word, the chance of each of `ROLES`, and the log odds of its being "you"."""
         scores = self._scores(act, words, recipients)
-        return _softmax(scores[:, len(SLIPS) : -1]), scores[:, -1] > 0
+        return _softmax(scores[:, len(SLIPS) : -1]), scores[:, -1]
 
     def _scores(self, task: str, words: Sequence[str], recipients: Sequence[str]) -> Chances:
         rows = [np.zeros((0, COLUMNS), np.float32)]

@@ -1,5 +1,6 @@
 """What the composer makes of the tagger's labels, with labels that are known to be right."""
 
+import json
 import random
 
 import numpy as np
@@ -7,12 +8,14 @@ import pytest
 
 from drafting.composer.clauses import Clause
 from drafting.composer.corrections import corrected
+from drafting.composer.instructions import VOCABULARY
 from drafting.composer.splitting import split
 from drafting.composer.tagger import ROLES, SLIPS
 from saymail.language.word_tokens import bare
 from training.dictation.lines import fluent, with_clauses, with_slips, written
 from training.dictation.public import by_deleting
 from training.dictation.slipping import Slipping
+from training.dictation.vocabulary import counted
 
 
 class Labelled:
@@ -30,7 +33,7 @@ class Labelled:
         return self.chances(SLIPS)
 
     def roles(self, act, words, recipients):
-        return self.chances(ROLES), np.array([word.is_recipient for word in self.words])
+        return self.chances(ROLES), np.array([9 if w.is_recipient else -9 for w in self.words])
 
 
 @pytest.mark.parametrize(
@@ -75,6 +78,16 @@ def test_instructions_open_clauses_and_descriptions_are_set_aside():
 
 def test_words_that_may_be_for_the_recipient_are_kept():
     assert read("tell | Tom | {skip call me}", sure=0.7).clauses == (Clause("tell", "call me"),)
+
+
+def test_an_instruction_never_swallows_a_word_of_the_message():
+    meant = read("tell | Tom | it broke {ask_details and ask him for photos} of the damage")
+    assert meant.clauses[1] == Clause("ask", "for photos of the damage")
+    assert read("tell | Tom | bring {skip the lasagne}").clauses[0].words == "bring the lasagne"
+
+
+def test_the_words_of_instructions_are_those_of_the_training_lines():
+    assert json.loads(VOCABULARY.read_text("utf-8")) == counted()
 
 
 def test_every_training_line_can_be_read():

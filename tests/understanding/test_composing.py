@@ -197,6 +197,10 @@ def test_other_requests_write_nothing(said):
     assert not isinstance(one(said), Compose)
 
 
+def test_a_doubtful_request_does_not_cut_a_message_short():
+    assert "who else" in one("ask anneke how long the panel is and who else is on it").text
+
+
 def test_the_documented_examples_are_true():
     page = (Path(__file__).parents[2] / "docs" / "composer.md").read_text("utf-8")
     table = page.split("## Examples")[1].split("\n\n")[1]

@@ -37,8 +37,9 @@ from saymail.features.answers.sources import Sources, is_trusted, sources_for
 from saymail.features.inbox.reciting import about
 from saymail.language.spoken import say_day
 
-SURE, WORTH_QUOTING = 0.75, 0.3
+SURE, WORTH_QUOTING = 0.75, 0.25
 """The chance that a sentence answers, from which it is the answer, or is quoted as the nearest."""
+_ON_THE_TOPIC = 0.15  # with only a topic and no question, any sentence on it is worth hearing
 _WORTH_READING, _WORTH_NAMING = 0.2, 0.3  # a passage's score, and its nearness
 _MAY_CORRECT, _AS_GOOD = -2.8, 1.5  # the skimmer's score, and a difference in it
 _ADDED_UP = 4  # sentences
@@ -55,7 +56,7 @@ def ask_mail(context: Context, command: AskMail) -> Plan:
         return _gist(context, sources)
     passages = best_passages(context, sources)
     quote, chance = _best_quote(context, sources, passages)
-    if quote and chance >= WORTH_QUOTING:
+    if quote and chance >= (WORTH_QUOTING if command.question else _ON_THE_TOPIC):
         is_sure = chance >= SURE
         speech = say_answer(context, question, quote) if is_sure else say_nearest(context, quote)
         return replace(_quoting(context, quote, speech), found=is_sure)
@@ -81,9 +82,19 @@ def _best_quote(
         ranked = [(one, 1.0) for one, _ in ranked if one.line.gives(question.facts)][:1]
     if not ranked or is_about_another(context, sources, ranked[0][0].message):
         return None, 0
-    best = ranked[0][0]
+    best = _as_first_given(context, sources, [one for one, _ in ranked[:_ADDED_UP]])
     quote, likeliest = _quote(context, sources, best, ranked), ranked[:_ADDED_UP]
     return quote, sum(p for one, p in likeliest if _agrees(context, sources, one, best, quote))
+
+
+def _as_first_given(context: Context, sources: Sources, likeliest: list[Candidate]) -> Candidate:
+    """The best, or the sentence that it corrects, so that the earlier figure can be said too."""
+    best, *others = likeliest
+    for one in others if announces_change(best.line) and sources.question.facts else ():
+        is_older = one.message.date < best.message.date and one.line.gives(sources.question.facts)
+        if is_older and latest_word(context, sources, one.message, one.line)[1] == best.line:
+            return one
+    return best
 
 
 def _quote(

@@ -37,6 +37,9 @@ def later_figure(
 
 def _may_revise(old: Line, new: Line, fact: Fact, known: set[str], is_change: bool) -> bool:
     figures = new.gives((fact,)) - known
+    if fact == "number":  # a phone number is not revised by a count
+        lengths = {len(one) + more for one in old.gives((fact,)) for more in (-1, 0, 1)}
+        figures = {one for one in figures if len(one) in lengths}
     if fact != "amount":
         return bool(figures) and is_change
     sizes = [(size_of(one), size_of(other)) for one in old.gives((fact,)) for other in figures]

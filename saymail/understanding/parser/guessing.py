@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
 from pathlib import Path
 
@@ -13,6 +13,7 @@ from saymail.features.catalogue import labels
 from saymail.language.word_tokens import bare
 from saymail.understanding.building import slots_of
 from saymail.understanding.notation import Reading, Situation, Span
+from saymail.understanding.parser.acts import with_its_own_words
 from saymail.understanding.parser.network import Network, softmax
 from saymail.understanding.parser.spans import (
     Floats,
@@ -29,6 +30,7 @@ _WINDOW, _OPENING, _MARGIN = 56, 16, 8
 _HEAD, _TAIL = 448, 56
 # In log odds. Training shows far more questions about mail than people ask, beside other requests.
 _OVERSHOWN = {"AskMail": 1.5}
+_CLEAR_START, _CLEAR_LABEL, _CLEAR = 4.0, 0.9, 0.8  # log odds, and two chances
 
 
 @dataclass(frozen=True)
@@ -66,17 +68,18 @@ class Parser:
         start_scores = self._network.start_scores(features)
         starts = [0, *(np.flatnonzero(start_scores[1:] > 0) + 1).tolist(), len(read)]
         places = [*read, len(words)]
-        guesses = []
+        guesses: list[Guess] = []
         for start, end in pairwise(starts):
             doubt = np.logaddexp(0, -np.abs(start_scores[max(start, 1) : end + 1])).sum()
-            guesses.append(
-                self._guess(
-                    tuple(words[places[start] : places[end]]),
-                    [place - places[start] for place in places[start : end + 1]],
-                    features[start:end],
-                    bounds_chance=math.exp(-doubt),
-                )
+            guess = self._guess(
+                tuple(words[places[start] : places[end]]),
+                [place - places[start] for place in places[start : end + 1]],
+                features[start:end],
+                bounds_chance=math.exp(-doubt),
             )
+            if guesses and _goes_on_dictating(guesses[-1], guess, float(start_scores[start])):
+                guess = _with_more_words(guesses.pop(), guess.reading.words)
+            guesses.append(guess)
         return guesses
 
     def _features(self, words: list[str], situation: Situation, known: list[bool]) -> Floats:
@@ -122,12 +125,36 @@ class Parser:
         dictated = [tag for tag in tags if slots[tag].text is Text.DICTATION]
         placed = [Span(span.tag, places[span.start], places[span.end]) for span in spans]
         spans = without_gaps(with_closing_names(placed, dictated, words), dictated)
-        return Reading(label, words, tuple(spans)), chance
+        return with_its_own_words(Reading(label, words, tuple(spans))), chance
 
     def _unplaced(self, reading: Reading) -> tuple[str, ...]:
         if not has_arguments(reading.label):
             return ()
         return tuple(w for w in untagged_words(reading) if bare(w) in self._network.argument_words)
+
+
+def _goes_on_dictating(earlier: Guess, later: Guess, start_score: float) -> bool:
+    """Words that are cut off a message are lost to it, so only a clear request may end one."""
+    reading = earlier.reading
+    if not reading.label.startswith("Compose") or not _ends_in_text(reading):
+        return False
+    if later.reading.label == "Compose.new":
+        starts = [span.start for span in later.reading.spans if span.tag == "to"]
+        if not starts or starts[0]:  # another message has a verb or a joiner, and then a person
+            return not starts
+    is_plain = start_score >= _CLEAR_START and later.label_confidence >= _CLEAR_LABEL
+    return not (is_plain or later.confidence >= _CLEAR)
+
+
+def _ends_in_text(reading: Reading) -> bool:
+    return any(one.tag == "text" and one.end == len(reading.words) for one in reading.spans)
+
+
+def _with_more_words(guess: Guess, words: tuple[str, ...]) -> Guess:
+    *spans, text = guess.reading.spans
+    longer = replace(text, end=text.end + len(words))
+    reading = Reading(guess.reading.label, guess.reading.words + words, (*spans, longer))
+    return replace(guess, reading=reading, others=())
 
 
 def has_arguments(label: str) -> bool:

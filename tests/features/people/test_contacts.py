@@ -53,7 +53,7 @@ def test_a_yes_to_a_contact_sends_no_draft(talk):
 
 def test_the_person_just_looked_up_can_be_added_and_given_a_number(talk):
     assert "isn't a saved contact" in talk.say("is Dana in my contacts?")
-    assert talk.say("what's her number") == "I have no number for Dana Whitfield."
+    assert talk.say("what's her number").startswith("Senior Counsel, Harbor Legal; 555-0142. From")
     assert talk.say("add her to my contacts") == "Added Dana Whitfield to your contacts."
     talk.say("her mobile number is five five five, oh one double two")
     talk.say("yes")
