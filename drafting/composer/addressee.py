@@ -29,11 +29,14 @@ def meaning_them(
     """The places of those pronouns. `scores` are the tagger's log odds."""
     is_one = len(recipients) == 1 and (recipients[0].istitle() or recipients[0] in _HE | _SHE)
     theirs = next((one for one in (_HE, _SHE) if not one.isdisjoint(recipients)), None)
-    found, is_alone = set(), len(recipients) < 2
+    found, others = set(), [-1] * (len(recipients) > 1)
     for at, (token, score) in enumerate(zip(words, scores, strict=True)):
         word = bare(token).partition("'")[0]
-        if word == "you" or _names_a_person(token, bare(words[at - 1]) if at else ""):
-            is_alone = False
+        if word == "you" or names_a_person(token, bare(words[at - 1]) if at else ""):
+            others.append(at)
+        # In "Sam gave her the keys", "her" cannot be Sam.
+        is_object = word in ("him", "her") and others == [at - 2] and words[at - 2].istitle()
+        is_alone = not others or is_object
         gender = next((one for one in (_HE, _SHE, _THEY) if word in one), None)
         if gender is _THEY:
             is_asked = len(recipients) > 1 and "them" in map(bare, words[max(at - 2, 0) : at])
@@ -44,7 +47,7 @@ def meaning_them(
     return found
 
 
-def _names_a_person(token: str, previous: str) -> bool:
+def names_a_person(token: str, previous: str) -> bool:
     """It errs towards yes."""
     word = bare(token).removesuffix("'s")
     if word in FUNCTION_WORDS or word in TIME_WORDS or not word.isalpha():

@@ -7,14 +7,14 @@ from typing import cast
 
 import numpy as np
 
-from drafting.composer.addressee import meaning_them
+from drafting.composer.addressee import meaning_them, names_a_person
 from drafting.composer.clauses import Act, Clause, Meant
 from drafting.composer.instructions import NAME, is_known, plain_opening
 from drafting.composer.tagger import ROLES, Chances, Tagger
 from drafting.composer.viewpoint import bare, with_you
 from saymail.language.words import CONJUNCTIONS, FUNCTION_WORDS, MODALS
 
-_FOR_SAYMAIL = 0.65  # the chance from which a word is kept out of the message
+_FOR_SAYMAIL = 0.5  # the chance from which a word is kept out of the message
 _SURE_SKIP = 0.85  # of its surest word, for a stretch to be left out unmentioned
 _SURE_ACT = 0.6  # an act makes Saymail write words of its own
 _WORD, _OWN, _SKIP, _DESCRIBE = range(4)
@@ -36,6 +36,8 @@ def split(tagger: Tagger, act: Act, lines: Sequence[str], recipients: Sequence[s
         breaks[len(words)] = min(breaks.get(len(words), 0) + 1, 2)
     chances, as_recipient = tagger.roles(act, words, recipients)
     roles, parts = _held_to_known_words(_roles(chances), words, recipients), [_Part(act)]
+    if act != "dictate":
+        roles = _with_plain_openings(roles, words, len(recipients) > 1)
     for at, role in enumerate(roles):
         if role > _DESCRIBE and (at == 0 or roles[at - 1] != role):
             parts.append(_Part(cast(Act, ROLES[role]), breaks.get(at, 0)))
@@ -89,6 +91,19 @@ def _held_to_known_words(
         )
         held += [ROLES.index(act or "word")] * length + [_WORD] * (end - start - length)
     return held
+
+
+def _with_plain_openings(roles: list[int], words: Sequence[str], several: bool) -> list[int]:
+    """Until someone else is named, a sentence that opens with "Ask him" is for Saymail."""
+    roles, said = list(roles), [bare(word) for word in words]
+    for at in range(1, len(words) - 1):
+        if names_a_person(words[at - 1], said[at - 2] if at > 1 else ""):
+            break
+        is_theirs = said[at + 1] in (("them",) if several else ("him", "her"))
+        act, length = plain_opening(said[at : at + 2])
+        if is_theirs and length == 2 and words[at - 1][-1] in ".?!" and roles[at] <= _OWN:
+            roles[at : at + 2] = [ROLES.index(act)] * 2
+    return roles
 
 
 def _takes_no_more(part: _Part) -> bool:
