@@ -11,8 +11,8 @@ from saymail.language.words import (
     word_set,
 )
 
-_SURE = 2.2  # log odds; a "he" left alone is clumsy, but a wrong "you" changes the meaning
-_SURELY_NOT = -1.5
+_SURE = 2.0  # log odds; a "he" left alone is clumsy, but a wrong "you" changes the meaning
+_UNLIKELY, _SURELY_NOT = -1.0, -3.0
 _HE, _SHE = word_set("he him his himself"), word_set("she her hers herself")
 _THEY = word_set("they them their theirs themselves")
 _PERSON_NOUNS = word_set(
@@ -34,14 +34,17 @@ def meaning_them(
         word = bare(token).partition("'")[0]
         if word == "you" or names_a_person(token, bare(words[at - 1]) if at else ""):
             others.append(at)
-        # In "Sam gave her the keys", "her" cannot be Sam.
-        is_object = word in ("him", "her") and others == [at - 2] and words[at - 2].istitle()
-        is_alone = not others or is_object
+        is_object = word in ("him", "her")
+        in_their_clause = bool(others) and _is_subject(words, others[-1], at)
+        is_alone = not others or (is_object and in_their_clause and len(others) == 1)
+        least = _SURELY_NOT if is_alone else _UNLIKELY if is_object and found else _SURE
+        if word == "his" and in_their_clause:  # "Sam is on his way"
+            continue
         gender = next((one for one in (_HE, _SHE, _THEY) if word in one), None)
         if gender is _THEY:
             is_asked = len(recipients) > 1 and "them" in map(bare, words[max(at - 2, 0) : at])
             found |= {at} if is_asked or (score > 0 and not is_one) else set()
-        elif gender and theirs in (None, gender) and score > (_SURELY_NOT if is_alone else _SURE):
+        elif gender and theirs in (None, gender) and score > least:
             found.add(at)
             theirs = gender
     return found
@@ -58,3 +61,12 @@ def names_a_person(token: str, previous: str) -> bool:
     if token[0].isupper() and previous not in ("the", "a", "in", "at", "on"):
         return is_given_name or not (is_word or word in _EXCLAMATIONS) or word in _PERSON_NOUNS
     return (is_given_name and not is_word) or word in _PERSON_NOUNS
+
+
+def _is_subject(words: Sequence[str], name_at: int, object_at: int) -> bool:
+    """In "Sam will give her the keys", "her" cannot be Sam."""
+    between = [bare(word) for word in words[name_at + 1 : object_at]]
+    is_one_clause = {"i", "we", "you", "and", "but", "so"}.isdisjoint(between)
+    return (
+        name_at >= 0 and bare(words[name_at]) != "you" and 0 < len(between) <= 3 and is_one_clause
+    )

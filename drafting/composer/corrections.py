@@ -90,6 +90,8 @@ def _applied(words: list[str], tags: list[int]) -> list[str]:
             said.pop()  # it stood on both sides of the slip
         if tag in (_KEEP, _OLD):
             said += [_cased(part[0], said) if run.start or tag == _OLD else part[0], *part[1:]]
+    following = [*map(bare, said[1:]), ""]
+    said = [one for one, then in zip(said, following, strict=False) if one.lower() != f"{then},"]
     if said and tags[-1] == _DROP and said[-1][-1] not in ".?!":
         said[-1] = said[-1].rstrip(_MARKS)
     return said

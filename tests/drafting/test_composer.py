@@ -132,6 +132,7 @@ def test_a_dictation_keeps_its_point_of_view(words, body):
     "message",
     [
         "Raj said he is late.",
+        "Oscar is on his way.",
         "I'll call the bank and ask if they can wait.",
         "I can't do Monday, sorry, Tuesday works.",
         "I can't make that meeting and I mean it.",
