@@ -16,7 +16,7 @@ from saymail.features.answers.shortlist import Found
 from saymail.features.answers.sources import Sources
 from saymail.language.roots import roots
 
-_READ = 4  # passages; the reader is the slowest step
+_READ = 3  # passages; the reader is the slowest step
 _FOR_THE_SHORTLIST = 4  # what a passage's score there is worth beside the skimmer's
 _OUT_OF_REACH = 9  # a passage that is this far behind the best is not read
 _threads = ThreadPoolExecutor(2, "answers")

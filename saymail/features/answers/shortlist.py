@@ -12,7 +12,7 @@ from saymail.features.answers.sentences import Line, heading_roots, vector
 from saymail.features.answers.sources import Sources, is_trusted
 from saymail.language.roots import roots
 
-_MESSAGES, _PASSAGES = 14, 12
+_MESSAGES, _PASSAGES = 14, 10
 _ENCODED_NOW = 24  # passages of mail that the index has not reached
 _FOR_WORDS, _FOR_BEING_MEANT, _FOR_THE_FACT, _FOR_BEING_NEW = 0.5, 0.15, 0.12, 0.04
 _IN_HEADING, _ELSEWHERE = 0.8, 0.4  # a word in the passage itself counts 1
