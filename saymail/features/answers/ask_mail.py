@@ -118,7 +118,8 @@ def _quote(
     goes_on = (
         one.line.text
         for one, chance in ranked
-        if one.message is message and one.line.before == line.text and chance > ranked[0][1] / 4
+        if one.message is message and one.line.before == line.text
+        if chance > ranked[0][1] / 4 or (announces_change(line) and one.line.gives(question.facts))
     )
     return Quote(message, excerpt(question, line, best.span, next(goes_on, "")), attached)
 
