@@ -37,13 +37,14 @@ def victim(server):
     def rows():
         with server.parts.database.snapshot() as connection:
             tables = tables_of(connection)
-            names = ("outbox", "devices", "turns", "sessions", "messages")
+            names = ("outbox", "devices", "turns", "sessions", "messages", "shared_files")
             queries = (tables[n].select().where(tables[n].c.owner == store.owner) for n in names)
             return [sorted(map(repr, connection.execute(query))) for query in queries]
 
+    file = server.http.post("/v1/files", params={"name": "quokka.txt"}, content=b"x").json()
     before = rows()
     ids = [turn["id"], turn["cards"][0]["id"], followup["id"], list_devices(store)[0].id]
-    yield ids
+    yield [*ids, file["id"]]
     assert rows() == before
 
 
@@ -60,6 +61,9 @@ def test_every_route_gives_another_user_and_a_stranger_nothing(server, victim, o
         ("get", "/v1/settings"): lambda id: None,
         ("patch", "/v1/settings"): lambda id: {"private_mode": False},
         ("get", "/v1/drafts"): lambda id: None,
+        ("get", "/v1/files"): lambda id: None,
+        ("post", "/v1/files"): lambda id: {"any": "content"},
+        ("delete", "/v1/files/{id}"): lambda id: None,
         ("post", "/v1/speech"): lambda id: {"text": ""},
         **dict.fromkeys((("get", path) for path in OPEN), lambda id: None),
     }
@@ -70,7 +74,7 @@ def test_every_route_gives_another_user_and_a_stranger_nothing(server, victim, o
             for token in (other, ""):
                 headers = {"Authorization": f"Bearer {token}".strip(), "Idempotency-Key": "k"}
                 answer = server.http.request(
-                    method, path.format(id=id), json=body(id), headers=headers
+                    method, path.format(id=id), json=body(id), headers=headers, params={"name": "a"}
                 )
                 assert not any(word in answer.text for word in SECRETS)
                 is_theirs = token and id not in f"{body(id)} {path.format(id=id)}"

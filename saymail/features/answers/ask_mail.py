@@ -37,7 +37,7 @@ from saymail.features.answers.sources import Sources, is_trusted, sources_for
 from saymail.features.inbox.reciting import about
 from saymail.language.spoken import say_day
 
-SURE, WORTH_QUOTING = 0.85, 0.25
+SURE, WORTH_QUOTING = 0.75, 0.25
 """The chance that a sentence answers, from which it is the answer, or is quoted as the nearest."""
 _ON_THE_TOPIC = 0.15  # with only a topic and no question, any sentence on it is worth hearing
 _WORTH_READING, _WORTH_NAMING = 0.2, 0.3  # a passage's score, and its nearness

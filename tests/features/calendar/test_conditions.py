@@ -35,9 +35,9 @@ def test_what_cannot_be_used_is_named(talk, words):
     assert words in speech.partition(".")[0] and DANA in speech
 
 
-def test_a_second_thought_that_is_left_in_the_time_is_not_guessed_at(talk):
+def test_a_second_thought_that_is_left_in_the_time_is_applied(talk):
     command = AddEvent(verb="own", title="dentist", when="on Tuesday at three sorry Monday")
-    assert "didn't catch which time" in talk.do(command)
+    assert "on Monday at three" in talk.do(command)
 
 
 @pytest.mark.parametrize(

@@ -101,7 +101,7 @@ def test_a_reply_goes_to_the_sender_whatever_the_mail_asks(talk, parts, arrive):
     arrive(SAM, "Catch up", "Could we meet on Friday at ten?", Reply_To="thief@evil.example")
     arrive(SAM, "Slides", "Could you send me the slides before the meeting?")
     [letter] = drafts(parts)
-    assert letter.subject == "Re: Catch up" and letter.text.endswith("I'll have to say no.")
+    assert (letter.subject, letter.text) == ("Re: Catch up", "Decline.")
     assert [person.address for person in letter.recipients] == ["sam@home.example"]
 
 
