@@ -29,7 +29,7 @@ def meaning_them(
     """The places of those pronouns. `scores` are the tagger's log odds."""
     is_one = len(recipients) == 1 and (recipients[0].istitle() or recipients[0] in _HE | _SHE)
     theirs = next((one for one in (_HE, _SHE) if not one.isdisjoint(recipients)), None)
-    found, others = set(), [-1] * (len(recipients) > 1)
+    found, others = set[int](), [-1] * (len(recipients) > 1)
     for at, (token, score) in enumerate(zip(words, scores, strict=True)):
         word = bare(token).partition("'")[0]
         if word == "you" or names_a_person(token, bare(words[at - 1]) if at else ""):
