@@ -71,8 +71,7 @@ def _tags(chances: Chances) -> list[int]:
 
 
 def _runs(marks: np.ndarray) -> list[slice]:
-    runs = (list(run) for marked, run in groupby(range(len(marks)), marks.__getitem__) if marked)
-    return [slice(run[0], run[-1] + 1) for run in runs]
+    return [run for run in _stretches(marks.tolist()) if marks[run.start]]
 
 
 def _applied(words: list[str], tags: list[int]) -> list[str]:

@@ -13,9 +13,8 @@ from pathlib import Path
 
 from saymail.language.word_tokens import bare
 from training.dictation.lines import Line, Word, fluent
+from training.parser.public import MESSAGES_LEARNT
 
-MESSAGES_LEARNT = 2000
-"""The rows of `messages/dev.tsv` that are trained on. The benchmarks score the rest."""
 _MESSAGE = re.compile(r".*?\b(?P<act>ask|tell|remind) @CN@ ?,? ?(?P<text>\w[^@]+)")
 _HE_OR_SHE = re.compile(r"(?i)\b(?:s?he|him|his|hers?|h(?:im|er)self)\b")
 

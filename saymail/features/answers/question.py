@@ -1,7 +1,7 @@
 """A question, as the words and the kind of thing to look for."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from itertools import pairwise
 
 from saymail.features.answers.facts import Fact, asked_for, given, in_digits
@@ -34,15 +34,13 @@ class Question:
     facts: tuple[Fact, ...]
     given: frozenset[str] = frozenset()
     """The facts of those kinds that it states itself, and so does not ask for."""
-    expected: Mapping[Fact, float] = field(default_factory=dict)
-    """The chance that its answer is each kind of figure."""
 
     def expecting(self, expected: Mapping[Fact, float]) -> "Question":
         """A kind that is likely is looked for, even if the question's form does not ask for it."""
         likely = (kind for kind, chance in expected.items() if chance >= _LIKELY and self.words)
         facts = tuple(dict.fromkeys((*self.facts, *likely)))
         stated = frozenset(given(facts, in_digits(self.text)))
-        return replace(self, facts=facts, given=stated, expected=expected)
+        return replace(self, facts=facts, given=stated)
 
     @property
     def is_open(self) -> bool:
